@@ -1,0 +1,29 @@
+"""Array types, and the few operations on ragged rows that NumPy lacks."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+
+
+def offsets(sizes: Ints | Sequence[int]) -> Ints:
+    """Where rows of these sizes start when laid end to end, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Every position in the ranges [start, end), and the number of the range that each came from."""
+    sizes = ends - starts
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owner)) + (ends - np.cumsum(sizes))[owner], owner
+
+
+def distinct(values: Ints) -> Ints:
+    """Sorted, without repeats. `np.unique` hashes integers first, which is several times slower."""
+    ordered = np.sort(values)
+    return ordered[np.concatenate(([True], ordered[1:] != ordered[:-1]))] if len(ordered) else ordered

@@ -1,0 +1,1 @@
+"""Commits to transactions, with identity across renames."""

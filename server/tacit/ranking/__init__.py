@@ -1,0 +1,1 @@
+"""Signals, the learned model and the evidence for a suggestion."""

@@ -1,0 +1,1 @@
+"""Miners, measures and aggregators: arrays in, arrays out."""

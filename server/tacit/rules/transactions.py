@@ -1,0 +1,50 @@
+"""A history as sets of artifact numbers, readable by commit and by artifact."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tacit.arrays import Ints, distinct, offsets, spans
+
+
+@dataclass(frozen=True)
+class Transactions:
+    """Transactions are numbered oldest first, and both views are sorted within a row."""
+
+    starts: Ints
+    items: Ints
+    sizes: Ints
+    """Artifacts in each transaction."""
+    holder_starts: Ints
+    holders: Ints
+    counts: Ints
+    """Transactions that hold each artifact."""
+
+    @classmethod
+    def from_pairs(cls, transaction: Ints, artifact: Ints, transactions: int, artifacts: int) -> Transactions:
+        """Pairs may come in any order, and may repeat."""
+        pairs = distinct(transaction.astype(np.int64) << 32 | artifact)
+        transaction, artifact = pairs >> 32, pairs & 0xFFFFFFFF
+        sizes = np.bincount(transaction, minlength=transactions)
+        counts = np.bincount(artifact, minlength=artifacts)
+        holders = np.sort(artifact << 32 | transaction) & 0xFFFFFFFF
+        return cls(offsets(sizes), artifact, sizes, offsets(counts), holders, counts)
+
+    @classmethod
+    def from_sets(cls, sets: Sequence[Iterable[int]], artifacts: int) -> Transactions:
+        pairs = np.array([(row, item) for row, items in enumerate(sets) for item in items], np.int64).reshape(-1, 2)
+        return cls.from_pairs(pairs[:, 0], pairs[:, 1], len(sets), artifacts)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def holding(self, artifact: int) -> Ints:
+        return self.holders[self.holder_starts[artifact] : self.holder_starts[artifact + 1]]
+
+    def members(self, transactions: Ints) -> tuple[Ints, Ints]:
+        """The artifacts of these transactions, and for each its position in the argument."""
+        positions, owner = spans(self.starts[transactions], self.starts[transactions + 1])
+        return self.items[positions], owner

@@ -1,0 +1,1 @@
+"""What users decide: one schema for tacit.toml and editor settings."""

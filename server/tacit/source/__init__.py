@@ -1,0 +1,1 @@
+"""Text to symbols, statements and words."""

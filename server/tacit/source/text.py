@@ -1,0 +1,33 @@
+"""Files as text: the one place that reads the work tree and decodes bytes."""
+
+import io
+import os
+from pathlib import Path
+
+LARGEST_FILE = 2 * 1024 * 1024
+"""Bytes. A larger file still has a history, but its text is not read."""
+
+
+def decode(data: bytes) -> str:
+    """Text without a BOM whose lines end in LF alone. Split it with `split("\\n")`, as editors count lines."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
+
+
+def is_text(data: bytes) -> bool:
+    """Git's own test for binary content, and our limit on size."""
+    return len(data) <= LARGEST_FILE and b"\0" not in data[:8000]
+
+
+def read_inside(root: Path, path: str) -> bytes | None:
+    """A regular file's bytes, cut one byte past the limit; None if it is unreadable or reached through a link.
+
+    `root` must be resolved already.
+    """
+    file = root / path
+    try:
+        if Path(os.path.realpath(file)) != file or not file.is_file():
+            return None
+        with file.open("rb") as stream:
+            return stream.read(LARGEST_FILE + 1)
+    except OSError:
+        return None

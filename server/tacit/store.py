@@ -1,0 +1,162 @@
+"""The cache: bytes under a kind and a key, in SQLite. It may forget, but never fails and never lies."""
+
+from __future__ import annotations
+
+import io
+import logging
+import os
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+LARGEST_STORE = 2 << 30
+_KEYS_A_QUERY = 500
+_FILES = ("index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "index.sqlite-journal")
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
+
+Result = TypeVar("Result")
+log = logging.getLogger(__name__)
+
+
+def user_cache(owner: Path) -> Path:
+    """Where the store of a folder goes when it has no git directory that we can write to."""
+    import hashlib
+
+    import platformdirs
+
+    return platformdirs.user_cache_path("tacit") / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
+
+
+class Store:
+    """Safe for threads and processes to share. A kind names its format, as in "commit/1": a new format is a new kind."""
+
+    def __init__(self, folder: Path, limit: int = LARGEST_STORE) -> None:
+        self.folder = folder
+        self.limit = limit
+        self.problem: str | None = None
+        """Why the last write was not kept, for telling the user."""
+        self._lock = threading.Lock()
+        self._database: sqlite3.Connection | None = None
+
+    def get(self, kind: str, keys: Iterable[str]) -> dict[str, bytes]:
+        wanted = list(keys)
+        found: dict[str, bytes] = {}
+
+        def read(database: sqlite3.Connection) -> None:
+            if not database.execute("SELECT 1 FROM entry WHERE kind = ? LIMIT 1", (kind,)).fetchall():
+                return
+            for start in range(0, len(wanted), _KEYS_A_QUERY):
+                batch = wanted[start : start + _KEYS_A_QUERY]
+                query = f"SELECT key, checksum, value FROM entry WHERE kind = ? AND key IN (?{',?' * (len(batch) - 1)})"
+                for key, checksum, value in database.execute(query, (kind, *batch)):
+                    if isinstance(value, bytes) and checksum == _checksum(key, value):
+                        found[key] = value
+
+        if wanted:
+            self._attempt(read)
+        return found
+
+    def put(self, kind: str, values: Mapping[str, bytes]) -> None:
+        """All of the values are kept, or none."""
+
+        def write(database: sqlite3.Connection) -> None:
+            with database:
+                rows = ((kind, key, _checksum(key, value), value) for key, value in values.items())
+                database.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?)", rows)
+                while _bytes_used(database) > self.limit and _drop_oldest(database):
+                    pass
+            self.problem = None
+
+        if values:
+            self._attempt(write)
+
+    def get_arrays(self, kind: str, key: str) -> dict[str, NDArray[Any]] | None:
+        value = self.get(kind, [key]).get(key)
+        if value is None:
+            return None
+        stream = io.BytesIO(value)
+        return {str(name): np.load(stream) for name in np.load(stream)}
+
+    def put_arrays(self, kind: str, key: str, arrays: Mapping[str, NDArray[Any]]) -> None:
+        stream = io.BytesIO()
+        for array in (np.array(list(arrays)), *arrays.values()):
+            np.save(stream, array, allow_pickle=False)
+        self.put(kind, {key: stream.getvalue()})
+
+    def size(self) -> int:
+        return self._attempt(_bytes_used) or 0
+
+    def clear(self) -> None:
+        self._attempt(lambda database: database.executescript("DELETE FROM entry; VACUUM"))
+
+    def close(self) -> None:
+        with self._lock:
+            self._disconnect()
+
+    def _attempt(self, work: Callable[[sqlite3.Connection], Result]) -> Result | None:
+        """Damage costs the file and earns a second try. A full, locked or read-only disk costs only this call."""
+        with self._lock:
+            for _ in range(2):
+                try:
+                    self._database = self._database or self._connect()
+                    return work(self._database)
+                except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+                    self.problem = str(error)
+                    log.info("cache in %s: %s", self.folder, error)
+                    self._disconnect()
+                    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+                    if isinstance(error, OSError) or code & 0xFF not in _DAMAGED:
+                        break
+                    for name in _FILES:
+                        with suppress(OSError):
+                            (self.folder / name).unlink()
+        return None
+
+    def _connect(self) -> sqlite3.Connection:
+        if any(path.is_symlink() for path in (self.folder, *(self.folder / name for name in _FILES))):
+            raise OSError(f"{self.folder} is or holds a link")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self.folder / _FILES[0], timeout=5, check_same_thread=False)
+        try:
+            database.executescript(
+                """
+                PRAGMA page_size = 16384;
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                PRAGMA journal_size_limit = 8000000;
+                CREATE TABLE IF NOT EXISTS entry (kind TEXT, key TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, key));
+                """
+            )
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def _disconnect(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+
+
+def _checksum(key: str, value: bytes) -> int:
+    """SQLite checks the shape of its pages, but not the values in them."""
+    return zlib.crc32(value, zlib.crc32(key.encode()))
+
+
+def _bytes_used(database: sqlite3.Connection) -> int:
+    pages, free, size = (
+        int(database.execute(f"PRAGMA {name}").fetchone()[0]) for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free) * size
+
+
+def _drop_oldest(database: sqlite3.Connection) -> int:
+    oldest = "SELECT rowid FROM entry ORDER BY rowid LIMIT (SELECT count(*) / 4 + 1 FROM entry)"
+    return database.execute(f"DELETE FROM entry WHERE rowid IN ({oldest})").rowcount

@@ -1,0 +1,1 @@
+"""The Subtle Topic Model: arrays in, arrays out."""
