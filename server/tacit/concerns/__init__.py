@@ -1,0 +1,1 @@
+"""Files to a topic model to named concerns."""
