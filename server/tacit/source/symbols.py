@@ -1,0 +1,229 @@
+"""The functions, classes and test cases of a file.
+
+A file is cut into pieces between its top-level definitions, and each piece is parsed once. The next version of the
+file, from a commit or a save, then costs only the pieces that differ.
+"""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tree_sitter import Node, QueryCursor
+
+from tacit.source.definitions import definition_query
+from tacit.source.languages import grammar_of, parse
+from tacit.source.macros import masked
+
+REMAINDER = ""
+"""The name of all that a file holds outside its symbols."""
+
+
+class Symbol(NamedTuple):
+    """Lines count from 1. Definitions that share a name, such as a getter and its setter, are one artifact."""
+
+    name: str
+    """Qualified, as in `Reader.close`. An overload ends in its parameter types, as in `Reader.read(int)`."""
+    kind: str
+    """"function", "class" (any named container) or "test"."""
+    line: int
+    column: int
+    end_column: int
+    """Where the name is written on `line`, in code points from 0."""
+    first_line: int
+    """Decorators, attributes and the comment just above are included."""
+    last_line: int
+    digest: int
+    """Of its text without white space and without the symbols inside it."""
+    signature: str = ""
+
+
+class Outline(NamedTuple):
+    symbols: list[Symbol]
+    """In order of their start, so each comes before those inside it."""
+    remainder: int
+    """The digest of the rest."""
+
+
+_AFTER_BRACE = re.compile(r"\n\}\)?;?\n(?=\n)")
+_CUTS = {
+    "python": re.compile(r"\n\n(?=def |class |async def |@)"),
+    **dict.fromkeys(("c", "cpp", "go", "rust", "javascript", "typescript", "tsx", "bash"), _AFTER_BRACE),
+}
+_WRAPPERS = {
+    *("decorated_definition", "export_statement", "lexical_declaration", "variable_declaration"),
+    *("expression_statement", "template_declaration", "type_declaration", "type_definition", "ambient_declaration"),
+}
+_PREAMBLES = {"comment", "line_comment", "block_comment", "multiline_comment", "attribute_item", "decorator"}
+_TYPE_NAME = re.compile(r"[\w:.]+(?=\s*(?:[<\[]|$))")
+_BLANKS = b" \t\n\r\f\v"
+_DEEPEST = 12
+_LONGEST_NAME = 120
+_KEPT_PIECES = 8000
+_pieces: dict[tuple[str, int], tuple[list[Symbol], bytes, bool]] = {}
+
+
+def symbols(path: str, text: str) -> list[Symbol]:
+    """Empty where there is no grammar. `text` is as `source.text.decode` gives it."""
+    grammar = grammar_of(path)
+    return outline(grammar, text).symbols if grammar else []
+
+
+def symbol_at(found: Sequence[Symbol], line: int) -> Symbol | None:
+    """The innermost symbol that holds a line."""
+    return next((symbol for symbol in reversed(found) if symbol.first_line <= line <= symbol.last_line), None)
+
+
+def outline(grammar: str, text: str) -> Outline:
+    cuts = [cut.end() for cut in _CUTS[grammar].finditer(text)] if grammar in _CUTS else []
+    found: list[Symbol] = []
+    remainder = lines = 0
+    for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
+        piece = text[start:end]
+        inside, rest, sound = _read_once(grammar, piece)
+        # The cut may have been in a string or a block. C is full of errors anyway, and recovers best piece by piece.
+        if not sound and cuts and grammar != "c":
+            found, rest, _ = _read_once(grammar, text)
+            remainder = zlib.crc32(rest)
+            break
+        for name, kind, line, column, end_column, first, last, digest, signature in inside:
+            found.append(
+                Symbol(name, kind, line + lines, column, end_column, first + lines, last + lines, digest, signature)
+            )
+        remainder = zlib.crc32(rest, remainder)
+        lines += piece.count("\n")
+    return Outline(_tell_overloads_apart(found), remainder)
+
+
+def _tell_overloads_apart(found: list[Symbol]) -> list[Symbol]:
+    forms = Counter(name for name, _ in {(each.name, each.signature) for each in found if each.kind == "function"})
+    return [each._replace(name=f"{each.name}({each.signature})") if forms[each.name] > 1 else each for each in found]
+
+
+def _read_once(grammar: str, text: str) -> tuple[list[Symbol], bytes, bool]:
+    key = grammar, hash(text)
+    piece = _pieces.get(key)
+    if piece is None:
+        if len(_pieces) >= _KEPT_PIECES:
+            _pieces.clear()
+        piece = _pieces[key] = _read(grammar, text)
+    return piece
+
+
+def _read(grammar: str, text: str) -> tuple[list[Symbol], bytes, bool]:
+    """The symbols of a piece, the text outside them, and whether it parsed without errors."""
+    source = text.encode(errors="replace")
+    root = parse(grammar, masked(grammar, source)).root_node
+    matches = []
+    for _, captures in QueryCursor(definition_query(grammar)).matches(root):
+        nodes = {label: captured[0] for label, captured in captures.items()}
+        if "declarator" in nodes:
+            nodes |= _declared(nodes["declarator"])
+        if "name" in nodes and nodes["name"].end_byte > nodes["name"].start_byte:
+            kind = next(kind for kind in ("function", "class", "test") if kind in nodes)
+            matches.append((*_extent(nodes[kind], source), kind, nodes))
+    matches.sort(key=lambda match: (match[0].start_byte, -match[1].end_byte))
+
+    found: list[Symbol] = []
+    own = [[0, len(source)]]  # For the piece and then each symbol, where its own stretches of text start and end.
+    around = [0]
+    for first, last, kind, nodes in matches:
+        while len(around) > 1 and first.start_byte >= own[around[-1]][-1]:
+            around.pop()
+        bounds = own[around[-1]]
+        repeated = len(around) > 1 and (first.start_byte, last.end_byte) == (bounds[0], bounds[-1])
+        if repeated or len(around) > _DEEPEST or first.start_byte < bounds[-2]:
+            continue
+        bounds[-1:-1] = first.start_byte, last.end_byte
+        outer = found[around[-1] - 1] if around[-1] else None
+        found.append(_symbol(source, first, last, kind, nodes, outer))
+        around.append(len(own))
+        own.append([first.start_byte, last.end_byte])
+    rest, *texts = (
+        b"".join(source[start:end] for start, end in zip(bounds[::2], bounds[1::2], strict=True)).translate(
+            None, _BLANKS
+        )
+        for bounds in own
+    )
+    found = [each._replace(digest=zlib.crc32(text)) for each, text in zip(found, texts, strict=True)]
+    return found, rest, not root.has_error
+
+
+def _symbol(source: bytes, first: Node, last: Node, kind: str, nodes: dict[str, Node], outer: Symbol | None) -> Symbol:
+    written = nodes["name"]
+    name = _text(written, source)
+    if kind == "test" or written.type == "string":
+        name = name.strip("'\"`")
+    elif nodes[kind].type == "impl_item":
+        name = _type_name(name)
+    elif "declarator" in nodes and re.fullmatch("[A-Z_]{2,}", name) and not nodes[kind].child_by_field_name("type"):
+        name += _text(nodes["signature"], source)  # A macro that defines a function, such as TEST(Suite, case).
+    else:
+        name = name.replace("::", ".").replace(".prototype.", ".")
+    if "owner" in nodes:
+        name = f"{_type_name(_text(nodes['owner'], source))}.{name}"
+    name = name[:_LONGEST_NAME] or "?"
+    if outer:
+        name = f"{outer.name}{' > ' if 'test' in (kind, outer.kind) else '.'}{name}"
+    # A Rust method takes the trait of its `impl` block.
+    inherited = outer.signature if outer and outer.kind == "class" else ""
+    signature = _signature(nodes["signature"], source) if "signature" in nodes else inherited
+    row, byte_column = written.start_point
+    column = len(source[written.start_byte - byte_column : written.start_byte].decode(errors="replace"))
+    width = len(source[written.start_byte : written.end_byte].partition(b"\n")[0].decode(errors="replace"))
+    return Symbol(
+        name, kind, row + 1, column, column + width, first.start_point[0] + 1, _last_row(last) + 1, 0, signature
+    )
+
+
+def _extent(node: Node, source: bytes) -> tuple[Node, Node]:
+    """The first and the last node of a definition with all that belongs to it."""
+    while (parent := node.parent) and parent.type in _WRAPPERS:
+        if sum(child.type == node.type for child in parent.named_children) > 1:
+            break
+        node = parent
+    first = node
+    # In Python, a comment above the first member of a block stands outside that block.
+    while (before := first.prev_sibling or (first.parent and first.parent.prev_sibling)) and before.type in _PREAMBLES:
+        indent = source[before.start_byte - before.start_point[1] : before.start_byte]
+        if _last_row(before) + 1 < first.start_point[0] or indent.strip():
+            break
+        first = before
+    after = node.next_sibling
+    return first, after if after and after.type in (";", ",") else node
+
+
+def _last_row(node: Node) -> int:
+    row, column = node.end_point
+    return row - (column == 0 and row > node.start_point[0])
+
+
+def _declared(declarator: Node) -> dict[str, Node]:
+    """The name and parameters in a C declarator, under any pointers. None in what a macro made look like one."""
+    parameters = None
+    node: Node | None = declarator
+    while node and node.type.endswith("_declarator"):
+        parameters = node.child_by_field_name("parameters") or parameters
+        node = node.child_by_field_name("declarator") or next(iter(node.named_children), None)
+    if not (node and parameters) or node.text in (b"if", b"for", b"while", b"switch"):
+        return {}
+    return {"name": node, "signature": parameters}
+
+
+def _signature(node: Node, source: bytes) -> str:
+    if "type" in node.type or "identifier" in node.type:
+        return _text(node, source)[:_LONGEST_NAME]
+    parameters = (child for child in node.named_children if "parameter" in child.type)
+    return ", ".join(_text(each.child_by_field_name("type") or each, source) for each in parameters)[:_LONGEST_NAME]
+
+
+def _type_name(written: str) -> str:
+    match = _TYPE_NAME.search(written)
+    return match[0].rpartition(":")[2] if match else written
+
+
+def _text(node: Node, source: bytes) -> str:
+    return " ".join(source[node.start_byte : node.end_byte].decode(errors="replace").split())
