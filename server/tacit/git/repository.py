@@ -1,0 +1,116 @@
+"""Finds a repository, and answers questions about its refs and configuration."""
+
+from __future__ import annotations
+
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from tacit.errors import TacitError
+from tacit.git.runner import GitFailed, Runner
+
+
+class NotARepository(TacitError):
+    """The folder lies in no work tree."""
+
+
+@dataclass(frozen=True)
+class Config:
+    email: str
+    partial: bool
+    """Whether this is a partial clone, where any blob may be absent."""
+    disarmed: dict[str, str]
+    """Overrides that switch off the filters which the repository's own configuration names."""
+
+
+@dataclass(frozen=True)
+class Repository:
+    root: Path
+    git_dir: Path
+    common_dir: Path
+    git: Runner
+
+    @classmethod
+    def discover(cls, folder: Path) -> Repository:
+        if not folder.is_dir():
+            raise NotARepository(f"{folder} is not a folder")
+        runner = Runner(folder)
+
+        def locate(option: str) -> Path:
+            # One call a path, since a path may hold a newline.
+            return (folder / os.fsdecode(runner.output("rev-parse", option)[:-1])).resolve()
+
+        try:
+            root, git_dir, common_dir = map(locate, ("--show-toplevel", "--git-dir", "--git-common-dir"))
+        except GitFailed as error:
+            if "not a git repository" in str(error):
+                raise NotARepository(f"not a git repository: {folder}") from error
+            if "must be run in a work tree" in str(error):
+                raise NotARepository(f"not in a git work tree: {folder}") from error
+            if "dubious ownership" in str(error):
+                raise TacitError(f"git refuses {folder}, which another user owns; see git's safe.directory") from error
+            raise
+        # A hook may inherit these two as relative paths, which would be wrong from the root.
+        return cls(root, git_dir, common_dir, Runner(root, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(root)}))
+
+    def head(self) -> str | None:
+        """None before the first commit."""
+        return self.resolve("HEAD")
+
+    def resolve(self, ref: str) -> str | None:
+        try:
+            found = self.git.output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        except GitFailed:
+            return None
+        return found.decode().strip()
+
+    def fork_point(self, ref: str, commit: str | None) -> str:
+        """Where `commit` left `ref`."""
+        other = self.resolve(ref)
+        if other is None:
+            raise TacitError(f"the base '{ref}' is not a branch, tag or commit here")
+        try:
+            return self.git.output("merge-base", other, commit or "HEAD").decode().strip()
+        except GitFailed as error:
+            advice = "; this clone is shallow, so fetch more history" if self.shallow_boundary() else ""
+            raise TacitError(f"the base '{ref}' shares no commit with HEAD{advice}") from error
+
+    def unpushed(self, most: int) -> list[str]:
+        """The branch's commits beyond its upstream; none if it has no upstream, or more than `most`."""
+        try:
+            found = self.git.output("rev-list", "--no-merges", f"-n{most + 1}", "@{upstream}..HEAD", "--").split()
+        except GitFailed:
+            return []
+        return [sha.decode() for sha in found] if len(found) <= most else []
+
+    def shallow_boundary(self) -> set[str]:
+        """The commits whose parents a shallow clone lacks. Git shows them as adding every file."""
+        return set(self._read("shallow").decode(errors="replace").split())
+
+    def graph_digest(self) -> str:
+        """Changes when a commit that we have seen may have got other parents."""
+        replaced = self.git.output("for-each-ref", "--format=%(refname) %(objectname)", "refs/replace")
+        return f"{zlib.crc32(replaced + self._read('shallow') + self._read('info/grafts')):08x}"
+
+    def config(self) -> Config:
+        fields = os.fsdecode(self.git.output("config", "--list", "--show-scope", "-z")).split("\0")
+        email, partial = "", False
+        trusted: dict[str, str] = {}
+        disarmed: dict[str, str] = {}
+        for scope, entry in zip(fields[0::2], fields[1::2], strict=False):
+            key, _, value = entry.partition("\n")
+            if key == "user.email":
+                email = value
+            elif key == "extensions.partialclone" or (key.startswith("remote.") and key.endswith(".promisor")):
+                partial = True
+            elif key.startswith("filter.") and scope in ("system", "global"):
+                trusted[key] = value
+            elif key.startswith("filter.") and trusted.get(key) != value:
+                disarmed[key] = trusted.get(key, "")
+                disarmed[f"{key.rpartition('.')[0]}.required"] = "false"
+        return Config(email.lower(), partial, disarmed)
+
+    def _read(self, name: str) -> bytes:
+        file = self.common_dir / name
+        return file.read_bytes() if file.is_file() else b""

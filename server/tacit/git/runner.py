@@ -1,0 +1,94 @@
+"""Runs git through GitPython, so that it starts none of a repository's programs, locks nothing and fetches nothing."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from tacit.errors import TacitError
+
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    # Older versions ignore the variable above. With no protocol allowed they cannot fetch either.
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_GLOB_PATHSPECS": "0",
+    "GIT_ICASE_PATHSPECS": "0",
+    "GIT_DIFF_OPTS": "",
+    "GIT_FLUSH": "0",
+}
+_CONFIG = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "log.showSignature": "false"}
+
+
+class GitFailed(TacitError):
+    """Git ended with an error. The message is git's own."""
+
+
+class Runner:
+    def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        try:
+            import git
+        except ImportError as error:
+            raise TacitError("git is not installed, or not on PATH") from error
+        self._git = git.Git(folder)
+        self._environment = {**_ENVIRONMENT, **(environment or {})}
+
+    def output(self, *arguments: str, lines: Iterable[str] = (), config: Mapping[str, str] | None = None) -> bytes:
+        with self.stream(*arguments, lines=lines, config=config) as stream:
+            return stream.read()
+
+    @contextmanager
+    def stream(
+        self, *arguments: str, lines: Iterable[str] = (), config: Mapping[str, str] | None = None
+    ) -> Iterator[IO[bytes]]:
+        """Git's output, to be read to its end, with `lines` as its input. Leaving by an exception ends git."""
+        request = os.fsencode("".join(f"{line}\n" for line in lines))
+        # Unlike -c, --config-env takes a key that holds "=", as a filter's name may.
+        settings = {**_CONFIG, **(config or {})}
+        options = [f"--config-env={key}=TACIT_GIT_{number}" for number, key in enumerate(settings)]
+        values = {f"TACIT_GIT_{number}": value for number, value in enumerate(settings.values())}
+        launch: Any = self._git.execute
+        handle = launch(
+            [self._git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments],
+            istream=subprocess.PIPE,
+            as_process=True,
+            env={**self._environment, **values},
+        )
+        process = handle.proc
+        complaints: list[bytes] = []
+
+        def feed() -> None:
+            with suppress(OSError), process.stdin:
+                process.stdin.write(request)
+
+        def listen() -> None:
+            complaints.append(process.stderr.read())
+
+        pumps = [threading.Thread(target=pump, daemon=True) for pump in (feed, listen)]
+        for pump in pumps:
+            pump.start()
+        try:
+            yield process.stdout
+        except BaseException:
+            process.kill()
+            raise
+        finally:
+            process.stdout.close()
+            process.wait()
+            for pump in pumps:
+                pump.join()
+        if process.returncode:
+            raise GitFailed(_cause(b"".join(complaints)) or f"git {arguments[0]} ended with {process.returncode}")
+
+
+def _cause(complaints: bytes) -> str:
+    lines = complaints.decode(errors="replace").splitlines()
+    fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
+    return next(iter(fatal + lines), "")

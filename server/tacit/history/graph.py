@@ -1,0 +1,85 @@
+"""Every commit seen so far with its parents, and the order in which one commit's ancestors are read."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from tacit.arrays import Flags, Ints, offsets
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Commits are numbered as they were met, and every commit's ancestors are here too."""
+
+    hashes: Ints = field(default_factory=lambda: np.zeros((0, 20), np.uint8))
+    parent_starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
+    parents: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    order: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    """The current commit's ancestors, oldest first, and last itself."""
+    on_spine: Flags = field(default_factory=lambda: np.zeros(0, bool))
+    """For each place in `order`, whether first parents alone lead there."""
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def shas(self, commits: Ints) -> list[str]:
+        text, width = self.hashes[commits].tobytes().hex(), 2 * self.hashes.shape[1]
+        return [text[start : start + width] for start in range(0, len(text), width)]
+
+    def find(self, shas: Sequence[str]) -> dict[str, int]:
+        """The numbers of those of these commits that are here."""
+        if not len(self):
+            return {}
+        prefixes = np.frombuffer(bytes.fromhex("".join(sha[:8] for sha in shas)), np.uint32)
+        near = np.flatnonzero(np.isin(np.ascontiguousarray(self.hashes[:, :4]).view(np.uint32), prefixes))
+        numbers = dict(zip(self.shas(near), near.tolist(), strict=True))
+        return {sha: numbers[sha] for sha in shas if sha in numbers}
+
+    def extended(self, parents: Mapping[str, Sequence[str]]) -> Graph:
+        """With these commits too. Each parent is among them, or here already."""
+        numbers = self.find([*parents, *(sha for some in parents.values() for sha in some)]) if len(self) else {}
+        new = [sha for sha in parents if sha not in numbers]
+        if not new:
+            return self
+        numbers.update(zip(new, range(len(self), len(self) + len(new)), strict=True))
+        hashes = np.frombuffer(bytes.fromhex("".join(new)), np.uint8).reshape(len(new), -1)
+        ends = offsets([len(parents[sha]) for sha in new])[1:] + len(self.parents)
+        links = np.array([numbers[parent] for sha in new for parent in parents[sha]], np.int32)
+        return replace(
+            self,
+            hashes=np.concatenate((self.hashes, hashes)) if len(self) else hashes,
+            parent_starts=np.concatenate((self.parent_starts, ends)),
+            parents=np.concatenate((self.parents, links)),
+        )
+
+    def at(self, commit: int) -> Graph:
+        """Ordered for `commit`: its first parent's order, then what it merged, then itself.
+
+        That order depends on nothing but the commit, and the part shared with the last order is reused.
+        """
+        starts, parents = self.parent_starts.data, self.parents.data
+        place = np.full(len(self), -1)
+        place[self.order[self.on_spine]] = np.flatnonzero(self.on_spine)
+        spine = []
+        while commit >= 0 and place[commit] < 0:
+            spine.append(commit)
+            commit = parents[starts[commit]] if starts[commit] < starts[commit + 1] else -1
+        kept = int(place[commit]) + 1 if commit >= 0 else 0
+        visited = np.zeros(len(self), bool)
+        visited[self.order[:kept]] = True
+        seen = visited.data
+        added = []
+        stack = spine[:1]
+        while stack:
+            current = stack.pop()
+            if current < 0:
+                added.append(~current)
+            elif not seen[current]:
+                seen[current] = True
+                stack.append(~current)
+                stack.extend(parents[starts[current] : starts[current + 1]][::-1])
+        order = np.concatenate((self.order[:kept], np.array(added, np.int32)))
+        return replace(self, order=order, on_spine=np.concatenate((self.on_spine[:kept], np.isin(added, spine))))

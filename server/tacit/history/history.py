@@ -1,0 +1,85 @@
+"""One commit's ancestors as file-level transactions."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from tacit.arrays import Ints, spans
+from tacit.history.graph import Graph
+from tacit.history.identity import Identities
+from tacit.history.ledger import ADDED, UNREAD, Ledger
+from tacit.history.names import Names
+from tacit.rules.transactions import Transactions
+
+
+class History:
+    """Never changes once built. Transaction i is the i-th oldest commit, and is empty if that couples nothing."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        ledger: Ledger,
+        paths: Names,
+        authors: Names,
+        tree: Mapping[str, str],
+        largest_commit: int,
+        skipped: Collection[str],
+    ) -> None:
+        self._graph = graph
+        self.paths = paths
+        self.authors = authors
+        self.tree = tree
+        """The blob of each file in the newest commit."""
+        self.files = paths.add_all(tree)
+        """Their numbers, in the same order."""
+        self.present = np.zeros(len(paths), bool)
+        self.present[self.files] = True
+
+        order = graph.order
+        self.author = ledger.author[order]
+        self.time = ledger.time[order]
+        self.merged_at = np.cumsum(graph.on_spine) - graph.on_spine
+        """The same for commits that reached the main line together."""
+        counts = np.maximum(ledger.count[order], 0)
+        self.unread = int(np.count_nonzero(ledger.count[order] == UNREAD))
+        self.bulk = int(np.count_nonzero(counts > largest_commit))
+        couples = (counts <= largest_commit) & ~ledger.mechanical[order]
+        if skipped:
+            couples &= ~np.isin(order, list(graph.find(list(skipped)).values()))
+
+        rows, place = spans(ledger.first[order], ledger.first[order] + counts)
+        status, path = ledger.status[rows], ledger.path[rows]
+        self.identities = Identities(place, status, path, ledger.old_path[rows], self.present)
+        file = self.identities.resolve(path, place)
+        kept = couples[place]
+        self.transactions = Transactions.from_pairs(place[kept], file[kept], len(order), len(paths))
+        added = kept & (status == ADDED)
+        self.additions = place[added], file[added]
+        """Each commit that created a file, with that file."""
+        self.last_change = np.full(len(paths), -1)
+        """For each file, even by a commit that couples nothing."""
+        np.maximum.at(self.last_change, file, place)
+
+    def __len__(self) -> int:
+        return len(self._graph.order)
+
+    @property
+    def commit(self) -> str | None:
+        return self.sha(len(self) - 1) if len(self) else None
+
+    def sha(self, place: int) -> str:
+        return self.shas(np.array([place]))[0]
+
+    def shas(self, places: Ints) -> list[str]:
+        return self._graph.shas(self._graph.order[places])
+
+    def file_of(self, path: str, place: int | None = None) -> int:
+        """The file that has this path today, or had it in the commit at `place`; -1 for one that we never saw."""
+        number = self.paths.numbers.get(path, len(self.present))
+        if number >= len(self.present):
+            return -1
+        if place is not None:
+            return int(self.identities.resolve(np.array([number]), np.array([place]))[0])
+        return number if self.present[number] or self.last_change[number] >= 0 else -1

@@ -1,0 +1,49 @@
+"""What is kept about each commit, under its hash."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tacit.git.log import Commit, read_changes
+from tacit.git.repository import Repository
+from tacit.history.cached import read_through
+from tacit.progress import Progress, silent
+from tacit.store import Store
+
+_LONGEST_SUBJECT = 200
+
+
+class Record(NamedTuple):
+    author: str
+    name: str
+    time: int
+    subject: str
+    statuses: str
+    """One letter a changed file."""
+    paths: list[str]
+    """Each changed file's path, and then the old path of each renamed one."""
+
+    @property
+    def mechanical(self) -> bool:
+        """A bot's commit is not how people work, and a revert would count its original twice."""
+        return "[bot]" in self.author or "[bot]" in self.name or self.subject.startswith(('Revert "', 'Reapply "'))
+
+
+def read_records(
+    repository: Repository, store: Store, shas: Iterable[str], progress: Progress = silent
+) -> Iterator[tuple[str, Record]]:
+    def compute(missing: Sequence[str]) -> dict[str, bytes]:
+        return {commit.sha: _encode(commit) for commit in read_changes(repository, missing)}
+
+    for sha, value in read_through(store, "commit/1", shas, compute, "Reading history", progress, 4000).items():
+        author, name, time, subject, statuses, *paths = value.decode(errors="surrogateescape").split("\0")
+        yield sha, Record(author, name, int(time), subject, statuses, paths)
+
+
+def _encode(commit: Commit) -> bytes:
+    statuses = "".join([change.status for change in commit.changes])
+    fields = [commit.author, commit.name, str(commit.time), commit.subject[:_LONGEST_SUBJECT], statuses]
+    fields += [change.path for change in commit.changes]
+    fields += [change.old_path for change in commit.changes if change.status == "R"]
+    return "\0".join(fields).encode(errors="surrogateescape")
