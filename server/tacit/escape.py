@@ -5,7 +5,7 @@ import re
 # Control characters, line separators, marks that reverse the direction of text, and bytes that were not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 # An underscore inside a word is no emphasis. The tail is what GitHub and VS Code make links, mentions and icons of.
-_MARKDOWN = re.compile(r"[\\`*\[\]<>&|~#!$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )|:(?=\S)|(?<=www)\.|@")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>&|~#!$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= |$)|:(?=\S)|(?<=www)\.|@")
 
 
 def plain(text: str) -> str:

@@ -72,7 +72,7 @@ def _editing(root: Path) -> Iterator[tomlkit.TOMLDocument]:
             if after != before:
                 _replace(root / FILE_NAME, after)
     except UnicodeError:
-        raise TacitError(f"{FILE_NAME} was not changed: it, or the name to add, is not UTF-8") from None
+        raise TacitError(f"{FILE_NAME} was not changed: TOML cannot hold a name that is not UTF-8") from None
     except (OSError, tomlkit.exceptions.TOMLKitError) as error:
         raise TacitError(f"{FILE_NAME} was not changed: {error}") from None
 

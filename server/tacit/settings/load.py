@@ -9,7 +9,7 @@ from typing import Any
 from tacit.errors import TacitError
 from tacit.settings.schema import FILE_NAME, Settings
 from tacit.settings.values import LIST_ENTRIES, SINGLE_VALUES, BadValue, Reader
-from tacit.source.text import decode, is_text, read_inside
+from tacit.source.text import is_text, read_inside
 from tacit.spelling import unknown
 
 
@@ -77,6 +77,8 @@ def parse_file(data: bytes) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(decode(data))
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise TacitError(f"{FILE_NAME}: not read, since it is not UTF-8 text") from None
     except (ValueError, RecursionError) as error:
         raise TacitError(f"{FILE_NAME}: not valid TOML: {error}") from None
