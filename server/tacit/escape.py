@@ -18,6 +18,11 @@ def terminal(text: str) -> str:
     return re.sub(r"^(\s*):(?=:)", r"\1\\:", plain(text)).replace("##[", "##\\[").replace("##vso[", "##vso\\[")
 
 
+def editor_label(text: str) -> str:
+    """`plain`, and neither a link in a VS Code message nor an icon in a lens."""
+    return plain(text).replace("](", "] (").replace("$(", "$ (")
+
+
 def markdown(text: str) -> str:
     """For running text, a link's label or a table cell."""
     return _MARKDOWN.sub(r"\\\g<0>", plain(text).strip())

@@ -55,3 +55,7 @@ def test_github_values():
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1"])
 def test_a_cell_is_no_formula(text):
     assert escape.spreadsheet(text) == f"'{text}"
+
+
+def test_an_editor_label_has_no_link_or_icon():
+    assert escape.editor_label("[x](command:quit) $(bug)") == "[x] (command:quit) $ (bug)"
