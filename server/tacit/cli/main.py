@@ -16,7 +16,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from tacit.cli.output import notice
+from tacit.cli.output import describe, notice
 from tacit.errors import TacitError
 from tacit.spelling import unknown
 
@@ -60,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("TACIT_DEBUG"):
             raise
-        notice(_describe(error))
+        notice(describe(error))
         _discard_output()
         return FAILED
 
@@ -94,14 +94,6 @@ def _without_command(words: list[str]) -> int:
     else:
         raise TacitError(unknown("command", words[0], COMMANDS))
     return 0
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, TacitError | OSError):
-        return str(error)
-    if isinstance(error, MemoryError):
-        return "out of memory"
-    return f"internal error: {error!r} (set TACIT_DEBUG=1 for a traceback)"
 
 
 def _discard_output() -> None:

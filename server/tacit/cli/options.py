@@ -34,7 +34,7 @@ def open_workspace(overrides: Mapping[str, object] | None = None) -> Workspace:
     for problem in merge({}, overrides or {}):
         raise TacitError(problem)
     workspace = Workspace.open(working_directory(), overrides)
-    for problem in workspace.configure(overrides):
+    for problem in workspace.problems:
         notice(problem)
     return workspace
 

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
 from tacit import escape
+from tacit.errors import TacitError
 from tacit.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -23,9 +24,28 @@ def notice(message: str) -> None:
     print(f"tacit: {escape.terminal(message)}", file=sys.stderr)
 
 
+def describe(error: Exception) -> str:
+    if isinstance(error, TacitError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    return f"internal error: {error!r} (set TACIT_DEBUG=1 for a traceback)"
+
+
 def print_json(value: object) -> None:
     """In ASCII, so that control characters and names that are not UTF-8 survive."""
     print(json.dumps(value, indent=2 if sys.stdout.isatty() else None, allow_nan=False).replace("##", "#\\u0023"))
+
+
+def print_line(*pieces: str | tuple[str, str]) -> None:
+    """Pieces of text, each with an optional style for terminals. Users' text needs no escaping here."""
+    styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    if sys.stdout.isatty():
+        from rich.text import Text
+
+        console().print(Text.assemble(*((escape.plain(text), style) for text, style in styled)), soft_wrap=True)
+    else:
+        print(escape.terminal("".join(text for text, _ in styled)))
 
 
 def console() -> rich.console.Console:
