@@ -1,0 +1,1 @@
+"""The HTML page that pictures concerns and co-change."""
