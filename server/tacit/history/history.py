@@ -40,7 +40,7 @@ class History:
         order = graph.order
         self.author = ledger.author[order]
         self.time = ledger.time[order]
-        self.merged_at = np.cumsum(graph.on_spine) - graph.on_spine
+        self.merged_at: Ints = np.cumsum(graph.on_spine) - graph.on_spine
         """The same for commits that reached the main line together."""
         counts = np.maximum(ledger.count[order], 0)
         self.unread = int(np.count_nonzero(ledger.count[order] == UNREAD))
@@ -53,6 +53,8 @@ class History:
         status, path = ledger.status[rows], ledger.path[rows]
         self.identities = Identities(place, status, path, ledger.old_path[rows], self.present)
         file = self.identities.resolve(path, place)
+        self.changes = place, path, file
+        """Every changed file's commit, path at the time and number, oldest first, even where it couples nothing."""
         kept = couples[place]
         self.transactions = Transactions.from_pairs(place[kept], file[kept], len(order), len(paths))
         added = kept & (status == ADDED)
@@ -74,6 +76,13 @@ class History:
 
     def shas(self, places: Ints) -> list[str]:
         return self._graph.shas(self._graph.order[places])
+
+    def parent(self, place: int) -> str | None:
+        """The first parent of the commit at `place`."""
+        graph, commit = self._graph, self._graph.order[place]
+        return next(
+            iter(graph.shas(graph.parents[graph.parent_starts[commit] : graph.parent_starts[commit + 1]])), None
+        )
 
     def file_of(self, path: str, place: int | None = None) -> int:
         """The file that has this path today, or had it in the commit at `place`; -1 for one that we never saw."""

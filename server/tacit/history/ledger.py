@@ -33,11 +33,14 @@ class Ledger:
     old_path: Ints = field(default_factory=_nothing)
 
     def unread(self, commits: Ints) -> Ints:
-        return commits[_grown(self.count, int(commits.max(initial=-1)) + 1, UNREAD)[commits] == UNREAD]
+        count = _grown(self.count, int(commits.max(initial=-1)) + 1, UNREAD)
+        return commits[np.flatnonzero(count[commits] == UNREAD)]
 
     def extended(self, commits: int, records: Iterable[tuple[int, Record]], paths: Names, authors: Names) -> Ledger:
         """With a row for each of `commits` commits, and these ones read."""
-        rows, statuses, new_paths, old_paths = [], [], [], []
+        rows, statuses = [], []
+        new_paths: list[int] = []
+        old_paths: list[int] = []
         for number, record in records:
             count = len(record.statuses)
             rows.append((number, count, authors.add(record.author), min(record.time, 2**62), record.mechanical))

@@ -1,0 +1,1 @@
+"""Measures Tacit on a repository's own history and text."""

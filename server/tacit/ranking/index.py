@@ -1,0 +1,80 @@
+"""Everything that the signals know about one commit and its ancestors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tacit.git.repository import Repository
+from tacit.history.history import History
+from tacit.progress import Progress, silent
+from tacit.ranking.documents import blob_tokens, patch_tokens
+from tacit.ranking.paths import PathTable, path_tokens
+from tacit.ranking.postings import Document, Postings
+from tacit.store import Store
+
+RECENT = 2500
+"""Commits whose diffs, authors and folders are compared with a change."""
+_RECENT_IN_A_SKETCH = 100
+
+
+class Index:
+    """Never changes once built. Building it from an earlier one costs only what differs."""
+
+    def __init__(
+        self,
+        repository: Repository,
+        store: Store,
+        history: History,
+        earlier: Index | None = None,
+        progress: Progress = silent,
+        sketch: bool = False,
+    ) -> None:
+        """A sketch reads only the newest few diffs and the files in them, for a first answer."""
+        if earlier and earlier.history.paths is not history.paths:
+            earlier = None
+        self.history: History = history
+        self.size = len(history.present)
+        transactions = history.transactions
+        coupling = transactions.sizes > 0
+        self.ago = coupling.sum() - np.cumsum(coupling)
+        """For each commit, the later ones that couple something."""
+        self.recent = np.flatnonzero(coupling)[::-1][: _RECENT_IN_A_SKETCH if sketch else RECENT]
+        """Newest first."""
+        self.recent_file, self.recent_ago = transactions.members(self.recent)
+        self.table: PathTable = (earlier.table if earlier else PathTable()).extended(history.paths, self.size)
+
+        def load_paths(files: list[int]) -> Iterator[tuple[int, list[Document]]]:
+            return ((file, [(file, path_tokens(self.table.rows[file]))]) for file in files)
+
+        def load_contents(keys: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], list[Document]]]:
+            found = blob_tokens(repository, store, (blob for _, blob in keys), progress)
+            return (((file, blob), [(file, found[blob])]) for file, blob in keys if blob in found)
+
+        def load_patches(commits: list[str]) -> Iterator[tuple[str, list[Document]]]:
+            numbers = history.paths.numbers
+            for sha, files in patch_tokens(repository, store, commits, progress):
+                yield sha, [(numbers[path], packed) for path, packed in files if path in numbers]
+
+        files = history.files.tolist()
+        blobs = list(zip(files, history.tree.values(), strict=True))
+        if sketch:
+            active = set(self.recent_file.tolist())
+            blobs = [(file, blob) for file, blob in blobs if file in active]
+        self.paths: Postings[int] = (earlier.paths if earlier else Postings()).select(files, load_paths)
+        self.contents: Postings[tuple[int, str]] = (earlier.contents if earlier else Postings()).select(
+            blobs, load_contents
+        )
+        self.patches: Postings[str] = (earlier.patches if earlier else Postings()).select(
+            history.shas(self.recent), load_patches
+        )
+
+        live = self.contents.rank >= 0
+        self.content_size = np.bincount(self.contents.label[live], self.contents.size[live], self.size)
+        live = self.patches.rank >= 0
+        self.patch_file = np.full(len(live), -1)
+        self.patch_file[live] = history.identities.resolve(
+            self.patches.label[live], self.recent[self.patches.rank[live]]
+        )
+        self.commit_tokens = np.bincount(self.patches.rank[live], self.patches.size[live], len(self.recent))

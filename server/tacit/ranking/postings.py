@@ -1,0 +1,101 @@
+"""An inverted index from tokens to documents, cheap to move to a slightly different set of documents."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from tacit.arrays import Ints, spans
+
+Key = TypeVar("Key", bound=Hashable)
+Document = tuple[int, bytes]
+"""A label for the caller's use, and distinct tokens, four bytes each."""
+
+
+class Hits(NamedTuple):
+    token: Ints
+    """A position among the tokens asked for."""
+    document: Ints
+    frequency: Ints
+    """For each token asked for, how many documents hold it, counting no further than one past the limit."""
+
+
+def _nothing() -> Ints:
+    return np.zeros(0, np.int64)
+
+
+@dataclass(frozen=True)
+class Postings(Generic[Key]):
+    """Documents come in groups under a key. Those no longer selected stay until they are worth sweeping out."""
+
+    numbers: dict[Key, int] = field(default_factory=dict)
+    # Sorted `token << 32 | document`. New documents go to the small array, so that the large one is rarely sorted.
+    settled: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
+    recent: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
+    # A row for each document.
+    group: Ints = field(default_factory=_nothing)
+    label: Ints = field(default_factory=_nothing)
+    size: Ints = field(default_factory=_nothing)
+    rank: Ints = field(default_factory=_nothing)
+    """The position of its key among those selected, or -1."""
+    selected: int = 0
+
+    def select(
+        self, keys: Sequence[Key], load: Callable[[list[Key]], Iterable[tuple[Key, Sequence[Document]]]]
+    ) -> Postings[Key]:
+        """The index of exactly these keys. `load` gets the ones that are new, and may skip some."""
+        numbers = dict(self.numbers)
+        missing = [key for key in keys if key not in numbers]
+        numbers.update(zip(missing, range(len(numbers), len(numbers) + len(missing)), strict=True))
+        loaded = [(numbers[key], label, tokens) for key, some in load(missing) for label, tokens in some]
+        group, label, size = (
+            np.array([(key, label, len(tokens) // 4) for key, label, tokens in loaded], int).reshape(-1, 3).T
+        )
+        added = np.empty((size.sum(), 2), "<u4")
+        added[:, 0] = np.repeat(np.arange(len(self.group), len(self.group) + len(group), dtype=np.uint32), size)
+        added[:, 1] = np.frombuffer(b"".join([tokens for _, _, tokens in loaded]), "<u4")
+        del loaded
+        entries = added.view("<u8").ravel()
+
+        rank_of_group = np.full(len(numbers), -1)
+        rank_of_group[[numbers[key] for key in keys]] = np.arange(len(keys))
+        group, label, size = np.append(self.group, group), np.append(self.label, label), np.append(self.size, size)
+        rank = rank_of_group[group]
+        kept = rank >= 0
+        selected = int(kept.sum())
+        if not self.numbers:
+            entries.sort()
+            return Postings(numbers, entries, self.recent, group, label, size, rank, selected)
+        if len(self.recent) + len(entries) + size[~kept].sum() < len(self.settled) // 4:
+            recent = np.sort(np.concatenate((self.recent, entries))) if len(entries) else self.recent
+            return Postings(numbers, self.settled, recent, group, label, size, rank, selected)
+
+        pairs = (
+            np.concatenate((self.settled, self.recent, entries)).astype("<u8", copy=False).view("<u4").reshape(-1, 2)
+        )
+        pairs = pairs[kept[pairs[:, 0]]]
+        pairs[:, 0] = (np.cumsum(kept) - 1).astype(np.uint32)[pairs[:, 0]]
+        settled = pairs.view("<u8").ravel()
+        settled.sort()
+        numbers = {key: number for number, key in enumerate(keys)}
+        return Postings(numbers, settled, settled[:0], rank[kept], label[kept], size[kept], rank[kept], selected)
+
+    def lookup(self, tokens: Ints, most: int) -> Hits:
+        """The selected documents that hold each token, unless there are more than `most`."""
+        lowest = tokens.astype(np.uint64) << np.uint64(32)
+        ranges = [
+            (entries, entries.searchsorted(lowest), entries.searchsorted(lowest | np.uint64(0xFFFFFFFF)))
+            for entries in (self.settled, self.recent)
+        ]
+        common = sum(ends - starts for _, starts, ends in ranges) > most + len(self.rank) - self.selected
+        found = [(entries, *spans(starts, np.where(common, starts, ends))) for entries, starts, ends in ranges]
+        token = np.concatenate([owner for _, _, owner in found])
+        document = np.concatenate([entries[at] for entries, at, _ in found]).astype(np.uint32).astype(np.intp)
+        live = self.rank[document] >= 0
+        frequency = np.bincount(token[live], minlength=len(tokens))
+        frequency[common | (frequency > most)] = most + 1
+        live &= frequency[token] <= most
+        return Hits(token[live], document[live], frequency)

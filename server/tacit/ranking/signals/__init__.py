@@ -1,0 +1,1 @@
+"""Families of signals. Training and serving both get theirs from `gather`."""

@@ -1,0 +1,49 @@
+"""What each family of signals provides."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tacit.arrays import Floats, Ints, distinct
+from tacit.ranking.query import Columns, Query
+
+
+class Family:
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.by_file: dict[str, Floats] = {}
+        self.overall: dict[str, float] = {}
+        self.leads: dict[str, int] = {}
+        """The signals in `by_file` that nominate candidates, and how many each."""
+
+    def columns(self, candidates: Ints) -> Columns:
+        """Override it to add the signals that are too dear to compute for every file."""
+        return {**{name: values[candidates] for name, values in self.by_file.items()}, **self.overall}
+
+
+class Ballot:
+    """Past commits that resemble the change in some way, voting for the other files that they changed."""
+
+    def __init__(self, query: Query, commits: Ints) -> None:
+        transactions = query.index.history.transactions
+        self.query = query
+        self.commits = commits
+        self.file, self.voter = transactions.members(commits)
+        self.size = transactions.sizes[commits]
+        self.overlap = np.bincount(self.voter, query.holds[self.file], len(commits))
+        self.others = np.bincount(self.voter, query.open[self.file], len(commits))
+
+    def count(self, family: Family, name: str, weights: Floats, doubt: float) -> None:
+        """`doubt` is the weight of an imagined commit that votes for nothing, so that one commit is not certainty."""
+        total = weights.sum() + doubt
+        family.by_file[name] = self.query.tally(self.file, (weights / total)[self.voter])
+        family.overall[f"{name}_weight"] = total - doubt
+        family.overall[f"{name}_complete"] = weights[self.others == 0].sum() / total
+        family.overall[f"{name}_others"] = (weights * self.others).sum() / total
+
+    def count_groups(self, family: Family, name: str, weights: Floats, group: Ints, doubt: float) -> None:
+        """How often these commits changed some file of each file's group, whichever it was."""
+        outside = ~self.query.holds[self.file]
+        pairs = distinct(self.voter[outside] << 32 | group[self.file[outside]])
+        share = np.bincount(pairs & 0xFFFFFFFF, weights[pairs >> 32], int(group.max(initial=0)) + 1)
+        family.by_file[name] = share[group[: self.query.index.size]] / (weights.sum() + doubt)

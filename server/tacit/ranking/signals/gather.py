@@ -1,0 +1,60 @@
+"""Picks the candidates for a query, and lays their signals out as a matrix."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tacit.arrays import Floats, Ints
+from tacit.ranking.query import Columns, Query
+from tacit.ranking.signals.habits import Habits
+from tacit.ranking.signals.mentions import Mentions
+from tacit.ranking.signals.naming import Naming
+from tacit.ranking.signals.precedents import Precedents
+from tacit.ranking.signals.rules import Rules
+from tacit.ranking.signals.shape import Shape
+
+
+class Signals:
+    """A row for each candidate, in order of path, and a column for each of `names`, written `family.signal`."""
+
+    def __init__(self, query: Query) -> None:
+        self.query = query
+        self.precedents, self.mentions = Precedents(query), Mentions(query)
+        families = {
+            "rules": Rules(query),
+            "habits": Habits(query),
+            "precedents": self.precedents,
+            "mentions": self.mentions,
+            "naming": Naming(query),
+            "shape": Shape(query),
+        }
+        paths = query.index.history.paths
+        files = query.index.history.files
+        # The tree's order breaks ties, since file numbers depend on the cache.
+        files = files[query.open[files]]
+        nominated = {
+            file
+            for family in families.values()
+            for name, count in family.leads.items()
+            for file in files[_best(family.by_file[name][files], count)].tolist()
+        }
+        self.candidates: Ints = np.array(sorted(nominated, key=paths.__getitem__), int)
+        columns: Columns = {}
+        for prefix, family in families.items() if nominated else ():
+            own = family.columns(self.candidates)
+            for name in family.leads:
+                values = np.asarray(own[name], np.float32)
+                own[f"{name}_to_best"] = values / (values.max() + 1e-9)
+                own[f"{name}_rank"] = np.searchsorted(np.sort(-values), -values, "right")
+            columns |= {f"{prefix}.{name}": column for name, column in own.items()}
+        self.names = list(columns)
+        self.matrix = np.empty((len(nominated), len(columns)), np.float32)
+        for number, column in enumerate(columns.values()):
+            self.matrix[:, number] = column
+
+
+def _best(values: Floats, count: int) -> Ints:
+    positive = np.flatnonzero(values > 0)
+    if len(positive) <= count:
+        return positive
+    return positive[np.argsort(-values[positive].astype(np.float32), kind="stable")[:count]]

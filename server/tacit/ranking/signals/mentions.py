@@ -1,0 +1,139 @@
+"""Names and lines of the diff that other files contain now."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from tacit.arrays import Floats, Ints
+from tacit.ranking.paths import traits
+from tacit.ranking.query import Columns, Query
+from tacit.ranking.signals.family import Family
+from tacit.ranking.tokens import Role, hashed
+
+COMMONEST = 100
+_COMMONEST_IN_A_FILE = 25
+_MOST_OF_A_FILE = 2000
+
+
+def _union(sets: Iterable[Collection[bytes]]) -> set[bytes]:
+    return set().union(*sets)
+
+
+def _repeated(sets: Iterable[Collection[bytes]]) -> set[bytes]:
+    return {item for item, count in Counter(item for some in sets for item in some).items() if count > 1}
+
+
+class Mentions(Family):
+    def __init__(self, query: Query) -> None:
+        super().__init__(query)
+        edits = query.edits
+        diffs = [edit.diff for edit in edits]
+        added, removed = _union(diff.added_names for diff in diffs), _union(diff.removed_names for diff in diffs)
+        gone = _union(edit.diff.removed_names - edit.after.names for edit in edits) - added
+        new = _union(edit.diff.added_names - edit.before.names for edit in edits)
+        defined = _union(diff.added_definitions for diff in diffs)
+        undefined = _union(diff.removed_definitions for diff in diffs)
+        scopes = _union(diff.scope_definitions for diff in diffs)
+        parts = _union(diff.parts for diff in diffs)
+        context = _union(diff.context_names for diff in diffs)
+        moved = [edit for edit in edits if edit.new is None or edit.path != edit.old_path]
+        self.groups: dict[str, tuple[set[bytes], Role]] = {
+            "dropped": (undefined - defined, Role.NAME),
+            "gone": (gone, Role.NAME),
+            "gone_version": ({name for name in removed - added if b"." in name}, Role.NAME),
+            "gone_file": ({traits(edit.old_path).stem for edit in moved}, Role.NAME),
+            "redefined": (undefined & defined, Role.NAME),
+            "removed_twice": (_repeated(diff.removed_names - diff.added_names for diff in diffs), Role.NAME),
+            "removed": (removed - added, Role.NAME),
+            "kept": (removed & added, Role.NAME),
+            "new": (new, Role.NAME),
+            "added": (added - removed, Role.NAME),
+            "scope": (scopes, Role.NAME),
+            "context": (context, Role.NAME),
+            "context_twice": (_repeated(diff.context_names for diff in diffs), Role.NAME),
+            "part": (parts, Role.NAME),
+            "file": ({row.stem for row in query.traits}, Role.NAME),
+            "removed_line": (_union(diff.removed_lines - diff.added_lines for diff in diffs), Role.LINE),
+            "added_line": (_union(diff.added_lines - diff.removed_lines for diff in diffs), Role.LINE),
+            "context_line": (_union(diff.context_lines for diff in diffs), Role.LINE),
+            "defines_changed": (added | removed, Role.DEFINITION),
+            "defines_new": (new, Role.DEFINITION),
+            "defines_gone": (gone, Role.DEFINITION),
+            "defines_same": (scopes | defined | undefined, Role.DEFINITION),
+            "defines_near": (parts | context, Role.DEFINITION),
+        }
+        self._hits: dict[str, tuple[Ints, Ints, Floats]] = {}
+        self._texts: dict[str, dict[int, bytes]] = {}
+        for name, (items, role) in self.groups.items():
+            self._weigh(name, np.sort(hashed(items, role)), COMMONEST)
+
+        # Whole files stand in for an import graph. The lowest hashes are a fair sample of a large one.
+        names = np.sort(hashed(_union(edit.before.names or edit.after.names for edit in edits)))[:_MOST_OF_A_FILE]
+        offered = np.sort(hashed(_union(edit.before.definitions for edit in edits)))[:_MOST_OF_A_FILE]
+        self._weigh("vocabulary", names, _COMMONEST_IN_A_FILE)
+        self._weigh("imported", names ^ np.uint32(Role.DEFINITION), 3)
+        self._weigh("imports", offered, _COMMONEST_IN_A_FILE)
+        changed = (name for name in self.groups if name not in ("file", "part", "defines_near"))
+        self.by_file["any"] = sum((np.sqrt(self.by_file[name]) for name in changed), np.zeros(query.index.size))
+        self.by_file["any_dense"] = self.by_file["any"] / np.sqrt(query.index.content_size + 100)
+        self.by_file["vocabulary_dense"] = self.by_file["vocabulary"] / np.sqrt(query.index.content_size + 100)
+        self._fresh(new, defined)
+        self.leads = {
+            **{"any": 20, "any_dense": 10, "vocabulary_dense": 8, "imported": 4, "imports": 4, "file": 4},
+            **dict.fromkeys(("dropped", "gone", "gone_version", "gone_file", "redefined", "removed_line"), 8),
+            **dict.fromkeys(("defines_changed", "scope", "context_line"), 4),
+        }
+
+    def _weigh(self, name: str, tokens: Ints, commonest: int) -> None:
+        """A token is worth one vote, shared among the unchanged files that hold it."""
+        query = self.query
+        if not len(tokens):
+            self.by_file[name] = self.by_file[f"{name}_rarest"] = np.zeros(query.index.size)
+            return
+        hits = query.index.contents.lookup(tokens, commonest)
+        file = query.index.contents.label[hits.document]
+        token, file = hits.token[query.open[file]], file[query.open[file]]
+        worth = 1 / np.bincount(token)[token]
+        self._hits[name] = tokens[token], file, worth
+        self.by_file[name] = query.tally(file, worth)
+        self.by_file[f"{name}_rarest"] = query.peak(file, worth)
+
+    def _fresh(self, new: set[bytes], defined: set[bytes]) -> None:
+        """A name that the project has never seen should be both defined and used by a finished change."""
+        query = self.query
+        listed = list(new)
+        frequency = query.index.contents.lookup(hashed(listed), 0).frequency
+        fresh = {name for name, count in zip(listed, frequency.tolist(), strict=True) if not count}
+        diffs = [edit.diff for edit in query.edits]
+        shared = _repeated(diff.added_names & fresh for diff in diffs)
+        called = _union(diff.called for diff in diffs) & fresh
+        self.overall |= {
+            "fresh": len(fresh),
+            "fresh_shared": len(shared),
+            "fresh_undefined": len(called - defined - shared),
+            "fresh_unused": len((fresh & defined) - shared - _union(diff.repeated for diff in diffs)),
+            "fresh_once": len(fresh - shared - _union(diff.repeated for diff in diffs)),
+            "added_twice": len(_repeated(diff.added_names - diff.removed_names for diff in diffs)),
+            **{f"{name}_count": len(self.groups[name][0]) for name in ("dropped", "gone", "redefined", "new")},
+        }
+
+    def found_in(self, group: str, file: int, most: int) -> list[tuple[bytes, float]]:
+        """The rarest of a group's names or lines that a file holds, each with its worth."""
+        if not self.by_file[group][file]:
+            return []
+        if group not in self._texts:
+            items, role = self.groups[group]
+            self._texts[group] = dict(zip(hashed(items, role).tolist(), items, strict=True))
+        tokens, files, worth = self._hits[group]
+        own = np.flatnonzero(files == file)
+        own = own[np.argsort(-worth[own], kind="stable")[:most]]
+        return [
+            (self._texts[group][token], value)
+            for token, value in zip(tokens[own].tolist(), worth[own].tolist(), strict=True)
+        ]
+
+    def columns(self, candidates: Ints) -> Columns:
+        return {**super().columns(candidates), "size": self.query.index.content_size[candidates]}

@@ -1,0 +1,125 @@
+"""Association rules, and the votes of past commits that changed the same files."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tacit.arrays import Floats, Ints, distinct, spans
+from tacit.ranking.query import Columns, Query
+from tacit.ranking.signals.family import Ballot, Family
+
+_DEEPEST = 400
+"""Commits of one changed file that count."""
+_CANDIDATE_DEPTH = 30
+
+
+class Rules(Family):
+    def __init__(self, query: Query) -> None:
+        super().__init__(query)
+        index = query.index
+        history, transactions = index.history, index.history.transactions
+        files = query.files[query.files >= 0]
+        ends = transactions.holder_starts[files + 1]
+        self._depth = np.minimum(transactions.counts[files], _DEEPEST)
+        at, self._antecedent = spans(ends - self._depth, ends)
+        self._age = ends[self._antecedent] - 1 - at
+        self._commit = transactions.holders[at]
+
+        ballot = self._ballot = Ballot(query, distinct(self._commit))
+        ago = index.ago[ballot.commits]
+        jaccard = ballot.overlap / (ballot.size + query.total - ballot.overlap)
+        fading = (1 + ago / 50) ** -0.7
+        votes = jaccard**2 * fading
+        ballot.count(self, "votes", votes, 0.01)
+        ballot.count_groups(self, "votes_kind", votes, index.table.kind, 0.01)
+        ballot.count_groups(self, "votes_folder", votes, index.table.folder, 0.01)
+        ballot.count(self, "lasting", jaccard**2 / (1 + ago / 2000), 0.1)
+        ballot.count(self, "own", votes * (history.author[ballot.commits] == query.author), 0.05)
+        # A file that changes in every commit says little about which commits are alike.
+        rarity = query.tally(files, 1 / np.sqrt(1 + transactions.counts[files]))
+        cover = np.bincount(ballot.voter, rarity[ballot.file], len(ballot.commits)) / (rarity.sum() + 1e-9)
+        ballot.count(self, "covering", cover**3 * (1 + ago / 300) ** -0.7, 0.2)
+        ballot.count(self, "last_piece", cover**2 * fading / np.maximum(ballot.others, 1) ** 2, 0.05)
+        widest = ballot.overlap.max(initial=0)
+        ballot.count(self, "tarmaq", (ballot.overlap == widest).astype(float), 1)
+        self.overall["overlap"] = widest
+        self.overall["overlap_share"] = widest / query.total
+        self.overall["unseen_share"] = 1 - np.count_nonzero(self._depth) / len(query.edits)
+        self.overall["least_depth"] = self._depth.min(initial=_DEEPEST)
+        self.leads = {"votes": 30, "lasting": 15, "covering": 12, "own": 6}
+
+    def columns(self, candidates: Ints) -> Columns:
+        return {**super().columns(candidates), **self._forward(candidates), **self._backward(candidates)}
+
+    def _forward(self, candidates: Ints) -> Columns:
+        """Co-Change rules, one for each changed file and candidate, aggregated."""
+        index = self.query.index
+        transactions = index.history.transactions
+        column = np.full(index.size, -1)
+        column[candidates] = np.arange(len(candidates))
+        file, row = transactions.members(self._commit)
+        kept = column[file] >= 0
+        shape = max(len(self._depth), 1), len(candidates)
+        row = row[kept]
+        cell = self._antecedent[row] * shape[1] + column[file[kept]]
+
+        def support(weights: Floats) -> Floats:
+            return np.bincount(cell, weights[row], shape[0] * shape[1]).reshape(shape).astype(float)
+
+        def per_antecedent(weights: Floats) -> Floats:
+            return np.bincount(self._antecedent, weights, shape[0]).astype(float)
+
+        sizes = transactions.sizes[self._commit]
+        ones, quick, slow = np.ones(len(sizes)), 0.85**self._age, 0.97**self._age
+        counts = support(ones)
+        confidences = {
+            "quick": support(quick / np.sqrt(np.maximum(sizes - 1, 1))) / (per_antecedent(quick)[:, None] + 1),
+            "slow": support(slow) / (per_antecedent(slow)[:, None] + 2),
+            "plain": counts / (per_antecedent(ones)[:, None] + 2),
+            "accompanied": support(slow) / (per_antecedent(slow * (sizes > 1))[:, None] + 1),
+        }
+        columns: Columns = {}
+        for name, confidence in confidences.items():
+            columns[f"{name}_hcg"] = 1 - (1 - confidence).prod(axis=0)
+            columns[f"{name}_max"] = confidence.max(axis=0)
+        best = confidences["slow"].argmax(axis=0)
+        newest = np.full(shape[0] * shape[1], _DEEPEST)
+        np.minimum.at(newest, cell, self._age[row])
+        alone = per_antecedent(slow * (sizes == 1)) / (per_antecedent(slow) + 1)
+        return {
+            **columns,
+            "slow_mean": confidences["slow"].mean(axis=0),
+            "slow_min": confidences["slow"].min(axis=0),
+            "best_share": (confidences["slow"] / (confidences["slow"].max(axis=1, keepdims=True) + 1e-9)).max(axis=0),
+            "count": counts.max(axis=0),
+            "best_depth": per_antecedent(ones)[best],
+            "best_alone": alone[best],
+            "supporters": np.count_nonzero(counts, axis=0) / shape[0],
+            "newest": newest.reshape(shape).min(axis=0),
+            "alone_mean": alone.mean(),
+            "alone_min": alone.min(),
+        }
+
+    def _backward(self, candidates: Ints) -> Columns:
+        """How much of each candidate's own past it shares with the change."""
+        index = self.query.index
+        transactions = index.history.transactions
+        ends = transactions.holder_starts[candidates + 1]
+        at, owner = spans(ends - np.minimum(transactions.counts[candidates], _CANDIDATE_DEPTH), ends)
+        commit = transactions.holders[at]
+        file, row = transactions.members(commit)
+        sizes = transactions.sizes[commit]
+        overlap = np.bincount(row, self.query.holds[file], len(commit))
+        weights = 0.9 ** (ends[owner] - 1 - at)
+
+        def share(values: Floats) -> Floats:
+            return np.bincount(owner, weights * values, len(candidates)) / (
+                np.bincount(owner, weights, len(candidates)) + 1
+            )
+
+        return {
+            "backward": share(np.minimum(overlap, 1)),
+            "backward_cover": share(overlap / np.maximum(sizes - 1, 1)),
+            "candidate_alone": share((sizes == 1).astype(float)),
+            "candidate_company": share(np.log(sizes)),
+        }

@@ -1,0 +1,1 @@
+"""Trains the shipped ranker. It needs LightGBM, which only developers install."""

@@ -1,0 +1,32 @@
+"""What an answer should say about its own limits."""
+
+from collections.abc import Iterator
+
+from tacit.history.history import History
+from tacit.ranking.query import MOST_EDITS
+from tacit.settings.schema import Settings
+from tacit.wording import counted
+from tacit.workspace.change import Change
+
+
+def obstacle(change: Change) -> str | None:
+    """Why there is nothing to ask."""
+    if change.base is None:
+        return "this repository has no commits yet"
+    if change.merging:
+        return "a merge is in progress, and the changes in it are not yours to finish"
+    return None if change.edits else "nothing has changed"
+
+
+def caveats(change: Change, history: History, settings: Settings, shallow: bool, empty: bool) -> Iterator[str]:
+    if shallow:
+        yield f"this clone is shallow, with {counted(len(history), 'commit')}; `git fetch --unshallow` gets the rest"
+    elif history.unread:
+        yield f"{counted(history.unread, 'commit')} of {len(history):,} not read"
+    if len(change.edits) > settings.largest_commit:
+        studied = f", and only {MOST_EDITS} of them were studied" if len(change.edits) > MOST_EDITS else ""
+        yield f"{counted(len(change.edits), 'file')} changed: above {settings.largest_commit} nothing alerts{studied}"
+    if empty and all(edit.old is None for edit in change.edits):
+        yield "the changed files are new, so they have no history"
+    elif empty:
+        yield f"nothing in {counted(len(history), 'commit')} points to another file"
