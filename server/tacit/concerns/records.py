@@ -30,9 +30,9 @@ class Concern:
     statements: int
     files: int
     subtlety: float
-    """The degree of subtlety of its five best words, from 0 to 1."""
+    """The degree of subtlety of its key, from 0 to 1: the higher, the less any file has to do with it."""
     coherence: float
-    """The mean, over pairs of its five best words, of the log share of files with one that have the other."""
+    """How much its five best words keep to the same files: 0 at best, and lower for less."""
     worth_a_lens: bool
     parent: int | None
     """The id of the theme that it is part of."""

@@ -1,0 +1,41 @@
+"""The words of concerns, and the measures of those words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tacit.arrays import Floats, Ints
+from tacit.concerns.catalogue import KEY_TERMS, WORDS, Catalogue
+from tacit.concerns.corpus import Corpus
+from tacit.concerns.matrices import Matrix, best_in_rows, keeping, row_of_entry, sizes, tally
+from tacit.topics.measures import TOP_WORDS, coherence, subtlety
+
+
+def described(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
+    """With their words and measures. A key, once given, stays."""
+    entries = entries.copy()
+    held = found @ corpus.holds
+    owner = row_of_entry(held)
+    share = held.data / sizes(found)[owner]
+    # The word of a theme leads, however few of its statements say it.
+    salience = share * (np.log(share) + corpus.rarity[held.indices]) + 100 * (held.indices == entries["key"][owner, 0])
+    entries["words"] = best_in_rows(keeping(held, ~corpus.is_name[held.indices], salience), WORDS)
+    keyless = entries["key"][:, 0] < 0
+    entries["key"][keyless] = entries["words"][keyless, :KEY_TERMS]
+    statements = np.diff(corpus.files)
+    # One common word among five would bring every subtlety to 0, so it is that of the key.
+    entries["subtlety"] = [subtlety(counts, statements) for counts in counts_by_file(corpus, entries["key"])]
+    entries["coherence"] = [coherence(counts) for counts in counts_by_file(corpus, entries["words"][:, :TOP_WORDS])]
+    return entries
+
+
+def counts_by_file(corpus: Corpus, listed: Ints) -> Iterator[Floats]:
+    """For each row of terms, how many statements of each file hold each term."""
+    terms = np.unique(listed[listed >= 0])
+    by_file = tally(corpus.holders(terms), corpus.file, len(corpus.paths))
+    bounds = by_file.indptr.tolist()
+    for places, length in zip(np.searchsorted(terms, listed).tolist(), (listed >= 0).sum(axis=1).tolist(), strict=True):
+        counts = np.zeros((length, len(corpus.paths)), np.float32)
+        for target, at in zip(counts, places, strict=False):
+            target[by_file.indices[bounds[at] : bounds[at + 1]]] = by_file.data[bounds[at] : bounds[at + 1]]
+        yield counts
