@@ -1,0 +1,92 @@
+"""Code actions. They reach all that lenses do, with standard LSP alone."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from tacit import escape
+from tacit.lsp import wording
+from tacit.lsp.diagnostics import anchor, diagnostic
+from tacit.lsp.documents import Document
+from tacit.lsp.lenses import SUGGESTIONS_IN_A_LENS
+from tacit.ranking.suggestion import Suggestion
+from tacit.wording import counted
+
+
+def actions(document: Document, selection: types.Range, context: types.CodeActionContext) -> list[types.CodeAction]:
+    """Only an alert lights the bulb as the cursor passes. The rest is for someone who opens the menu."""
+    if context.only and not {types.CodeActionKind.QuickFix, ""} & set(context.only):
+        return []
+    rows = range(selection.start.line, selection.end.line + 1)
+    answer = document.project.state.answer
+    alerts = [each for each in answer.suggestions if each.alert and _is_on(document, each, rows)]
+    found = [action for suggestion in alerts for action in _for_alert(document, suggestion)]
+    if context.trigger_kind != types.CodeActionTriggerKind.Automatic:
+        found += [*_for_changed_file(document, rows, alerts), *_for_concerns(document, rows)]
+    return found
+
+
+def _action(title: str, command: str, *arguments: object) -> types.CodeAction:
+    title = escape.editor_label(title)
+    run = types.Command(title=title, command=command, arguments=list(arguments))
+    return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=run)
+
+
+def _is_on(document: Document, suggestion: Suggestion, rows: range) -> bool:
+    if suggestion.source != document.path:
+        return False
+    first, last = (document.project.row(document.path, line) for line in suggestion.source_lines)
+    return min(first, anchor(document.project, suggestion).start.line) < rows.stop and rows.start <= last
+
+
+def _go_to(document: Document, suggestion: Suggestion) -> types.CodeAction:
+    project = document.project
+    title = f"Go to {wording.target(suggestion)} ({wording.strength(project.state.answer, suggestion)})"
+    return _action(title, "tacit.goTo", project.uri(suggestion.path), project.row(suggestion.path, suggestion.line))
+
+
+def _for_alert(document: Document, suggestion: Suggestion) -> Iterator[types.CodeAction]:
+    project = document.project
+    pair = document.uri, project.uri(suggestion.path)
+    source, target = wording.short_path(suggestion.source), wording.short_path(suggestion.path)
+    resolved = [diagnostic(project, project.state.answer, suggestion)]
+    for action in (
+        _go_to(document, suggestion),
+        _action(f"Why {target}?", "tacit.showWhy", *pair),
+        _action(f"Dismiss {target} for this change", "tacit.dismiss", *pair),
+        _action(f"Never suggest {target} with {source}", "tacit.mute", *pair),
+    ):
+        action.diagnostics = resolved
+        yield action
+
+
+def _for_changed_file(document: Document, rows: range, offered: list[Suggestion]) -> Iterator[types.CodeAction]:
+    answer = document.project.state.answer
+    others = [suggestion for suggestion in answer.suggestions if suggestion not in offered]
+    if others and document.path in answer.changed:
+        for suggestion in answer.suggestions[:SUGGESTIONS_IN_A_LENS]:
+            if suggestion in others and (0 in rows or _is_on(document, suggestion, rows)):
+                yield _go_to(document, suggestion)
+        yield _action(
+            f"List what else may need to change ({len(answer.suggestions)})", "tacit.showSuggestions", document.uri
+        )
+
+
+def _for_concerns(document: Document, rows: range) -> Iterator[types.CodeAction]:
+    project, concerns = document.project, document.project.state.concerns
+    if concerns is None:
+        return
+    for lens in concerns.lenses(document.path):
+        top, first, last = (
+            project.row(document.path, line) for line in (lens.line, lens.here.line, lens.here.end_line)
+        )
+        if rows.start in (top, *range(first, last + 1)):
+            title, places = wording.concern_title(lens.concern), concerns.locations(lens.concern.id)
+            following = next((place for place in places if place > lens.here), places[0])
+            where = project.uri(following.path), project.row(following.path, following.line)
+            yield _action(
+                f"Go to the next place of {title} ({wording.short_path(following.path)})", "tacit.goTo", *where
+            )
+            others = counted(lens.other_places, "other place")
+            yield _action(f"List {others} of {title}", "tacit.showPlaces", document.uri, lens.concern.id, first)
+            yield _action(f"Never show {title}", "tacit.hideConcern", document.uri, lens.concern.id)

@@ -1,0 +1,165 @@
+"""The server's commands. Each takes the URI of a project, or of a file in it, first."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any
+
+from tacit import escape
+from tacit.concerns.records import Concern, Location
+from tacit.errors import TacitError
+from tacit.lsp import records, wording
+from tacit.lsp.markdown import Writer
+from tacit.lsp.project import Project
+from tacit.lsp.records import Record
+from tacit.lsp.session import Session
+from tacit.ranking.suggestion import Suggestion
+
+if TYPE_CHECKING:
+    from tacit.concerns.snapshot import Snapshot
+
+Command = Callable[..., Awaitable[Any]]
+COMMANDS: dict[str, Command] = {}
+
+
+def _command(name: str) -> Callable[[Command], Command]:
+    return lambda function: COMMANDS.setdefault(f"tacit.{name}", function)
+
+
+@_command("goTo")
+async def go_to(session: Session, uri: str, row: int) -> None:
+    session.editor.spawn(session.editor.show(uri, row))
+
+
+@_command("dismiss")
+async def dismiss(session: Session, uri: str, target: str) -> None:
+    project, suggestion = _suggestion(session, uri, target)
+    project.live.dismiss(suggestion)
+
+
+@_command("mute")
+async def mute(session: Session, uri: str, target: str) -> None:
+    project, suggestion = _suggestion(session, uri, target)
+    await asyncio.to_thread(project.live.mute, suggestion)
+
+
+@_command("hideConcern")
+async def hide_concern(session: Session, uri: str, concern: int) -> None:
+    project, _ = session.demand(uri)
+    await asyncio.to_thread(project.live.hide, _concern(await _concerns(project), concern))
+
+
+@_command("reindex")
+async def reindex(session: Session, uri: str) -> None:
+    session.demand(uri)[0].live.rebuild()
+
+
+@_command("listSuggestions")
+async def list_suggestions(session: Session, uri: str) -> Record:
+    project, _ = session.demand(uri)
+    return records.report(project, await project.live.fresh_answer())
+
+
+@_command("listConcerns")
+async def list_concerns(session: Session, uri: str, words: str | None = None) -> Record:
+    project, _ = session.demand(uri)
+    snapshot = await _concerns(project)
+    found = snapshot.like(words) if words else snapshot.worth_a_lens()
+    silence = "no concern has those words" if words else snapshot.silence or ""
+    return {
+        "concerns": [records.concern(project, concern, snapshot.locations(concern.id)[0]) for concern in found],
+        "notes": [] if found else records.notes([silence]),
+    }
+
+
+@_command("listPlaces")
+async def list_places(session: Session, uri: str, concern: int, except_row: int | None = None) -> Record:
+    project, title, places = await _places(session, uri, concern, except_row)
+    return {"title": escape.plain(title), "places": [records.place(project, *place) for place in places]}
+
+
+@_command("explanation")
+async def explanation(session: Session, uri: str, other: str | None = None) -> str:
+    project, path = session.demand(uri)
+    writer = Writer(project, links=False)
+    answer = await project.live.fresh_answer()
+    if other is None:
+        return writer.answer(answer)
+    second = _path_in(session, project, other)
+    if suggestion := next((each for each in answer.suggestions if each.path == second), None):
+        return writer.suggestion(answer, suggestion)
+    if path == ".":
+        raise TacitError(f"{second} is not suggested")
+    return writer.coupling(await project.live.why(path, second))
+
+
+@_command("showWhy")
+async def show_why(session: Session, uri: str, other: str | None = None) -> None:
+    session.editor.spawn(session.editor.show_page("why", await explanation(session, uri, other)))
+
+
+@_command("showSuggestions")
+async def show_suggestions(session: Session, uri: str) -> None:
+    page = f"# You may also need to change\n\n{await explanation(session, uri)}"
+    session.editor.spawn(session.editor.show_page("suggestions", page))
+
+
+@_command("showPlaces")
+async def show_places(session: Session, uri: str, concern: int, except_row: int | None = None) -> None:
+    _, title, places = await _places(session, uri, concern, except_row)
+    items = [f"- {escape.markdown_code(f'{at.path}:{at.line}')} {escape.markdown_code(text)}" for at, text in places]
+    session.editor.spawn(session.editor.show_page("places", "\n".join([f"# {escape.markdown(title)}", "", *items])))
+
+
+@_command("commitFiles")
+async def commit_files(session: Session, uri: str, sha: str) -> list[Record]:
+    changes = await session.demand(uri)[0].live.commit_files(sha)
+    return [{"path": escape.plain(path), "before": before, "after": after} for path, before, after in changes]
+
+
+@_command("blobText")
+async def blob_text(session: Session, uri: str, blob: str) -> str:
+    return await session.demand(uri)[0].live.blob_text(blob)
+
+
+def _path_in(session: Session, project: Project, uri: str) -> str:
+    owner, path = session.demand(uri)
+    if owner is not project:
+        raise TacitError("the two files are in different repositories")
+    return path
+
+
+def _suggestion(session: Session, uri: str, target: str) -> tuple[Project, Suggestion]:
+    project, _ = session.demand(uri)
+    path = _path_in(session, project, target)
+    for suggestion in project.state.answer.suggestions:
+        if suggestion.path == path:
+            return project, suggestion
+    raise TacitError(f"{path} is no longer suggested")
+
+
+async def _concerns(project: Project) -> Snapshot:
+    snapshot = project.state.concerns or await project.live.fitted_concerns()
+    if snapshot is None:
+        raise TacitError(next(iter(project.state.problems), "finding the concerns was cancelled"))
+    return snapshot
+
+
+def _concern(snapshot: Snapshot, id: int) -> Concern:
+    concern = snapshot.concern(id)
+    if concern is None:
+        raise TacitError("that concern is no longer in the code")
+    return concern
+
+
+async def _places(
+    session: Session, uri: str, concern: int, except_row: int | None
+) -> tuple[Project, str, list[tuple[Location, str]]]:
+    project, path = session.demand(uri)
+    snapshot = await _concerns(project)
+    title = wording.concern_title(_concern(snapshot, concern))
+    places = snapshot.locations(concern)
+    here = next((at for at in places if at.path == path and project.row(path, at.line) == except_row), None)
+    places = [place for place in places if place != here]
+    return project, title, list(zip(places, await asyncio.to_thread(records.statements, project, places), strict=True))

@@ -1,0 +1,53 @@
+"""Hovers: on a definition's name, and on a word of a concern. Elsewhere there is none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from tacit.lsp.documents import Document
+from tacit.lsp.markdown import Writer
+
+if TYPE_CHECKING:
+    from tacit.source.symbols import Symbol
+
+CONCERNS_IN_A_HOVER = 3
+
+
+def hover(document: Document, position: types.Position, writer: Writer) -> types.Hover | None:
+    text, row = document.text, position.line
+    column = text.column(position)
+    word = text.identifier_at(row, column)
+    if word is None or not document.project.state.settings.hovers:
+        return None
+    symbol = next((s for s in text.symbols if s.line == row + 1 and s.column <= column < s.end_column), None)
+    if symbol:
+        sections, span = _definition(document, symbol, writer), (symbol.column, symbol.end_column)
+    else:
+        sections, span = _concern_word(document, row, word[0], writer), word.span()
+    if not (markdown := "\n\n".join(sections)):
+        return None
+    contents = types.MarkupContent(kind=types.MarkupKind.Markdown, value=markdown)
+    return types.Hover(contents=contents, range=text.span(row, *span))
+
+
+def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[str]:
+    project = document.project
+    if couplings := project.live.partners(document.path, symbol.name):
+        yield writer.partners("This file" if couplings[0].first == document.path else f"This {symbol.kind}", couplings)
+    lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.alignment.line(row))]
+    snapshot = project.state.concerns
+    if snapshot and lines and (concerns := snapshot.within(document.path, lines[0], lines[-1])):
+        yield writer.concerns(concerns[:CONCERNS_IN_A_HOVER])
+
+
+def _concern_word(document: Document, row: int, word: str, writer: Writer) -> Iterator[str]:
+    snapshot, line = document.project.state.concerns, document.alignment.line(row)
+    if snapshot and line and (concern := snapshot.at(document.path, line, word)):
+        elsewhere: dict[str, int] = {}
+        for place in snapshot.locations(concern.id):
+            if place.path != document.path:
+                elsewhere.setdefault(place.path, place.line)
+        yield writer.concern(concern, elsewhere)

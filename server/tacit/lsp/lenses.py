@@ -1,0 +1,52 @@
+"""One lens for a changed file's suggestions, and one for each function that carries a concern."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from tacit import escape
+from tacit.lsp import wording
+from tacit.lsp.documents import Document
+from tacit.wording import counted
+
+SUGGESTIONS_IN_A_LENS = 3
+_LONGEST_PATH = 28
+
+
+def lenses(document: Document) -> list[types.CodeLens]:
+    if not document.project.state.settings.lenses:
+        return []
+    return [
+        types.CodeLens(range=document.text.content(row), command=command)
+        for row, command in (*_suggestions(document), *_concerns(document))
+    ]
+
+
+def hints(document: Document, visible: types.Range) -> list[types.InlayHint]:
+    """The lenses' titles at the ends of their lines, for editors that have no lenses."""
+    return [
+        types.InlayHint(position=lens.range.end, label=lens.command.title, padding_left=True)
+        for lens in lenses(document)
+        if lens.command and visible.start.line <= lens.range.start.line <= visible.end.line
+    ]
+
+
+def _suggestions(document: Document) -> Iterator[tuple[int, types.Command]]:
+    answer = document.project.state.answer
+    if answer.suggestions and document.path in answer.changed:
+        best = " · ".join(
+            f"{wording.short_path(suggestion.path, _LONGEST_PATH)} ({wording.strength(answer, suggestion)})"
+            for suggestion in answer.suggestions[:SUGGESTIONS_IN_A_LENS]
+        )
+        title = escape.editor_label(f"Also change? {best}")
+        yield 0, types.Command(title=title, command="tacit.showSuggestions", arguments=[document.uri])
+
+
+def _concerns(document: Document) -> Iterator[tuple[int, types.Command]]:
+    concerns = document.project.state.concerns
+    for lens in concerns.lenses(document.path) if concerns else ():
+        row = document.alignment.row(lens.line)
+        if row is not None:
+            title = f"{wording.concern_title(lens.concern)}: {counted(lens.other_places, 'other place')}"
+            arguments = [document.uri, lens.concern.id, document.alignment.nearest_row(lens.here.line)]
+            yield row, types.Command(title=escape.editor_label(title), command="tacit.showPlaces", arguments=arguments)

@@ -1,0 +1,81 @@
+"""Explanations and lists in Markdown. They use no tables, which some editors leave raw."""
+
+from collections.abc import Iterable, Sequence
+
+from tacit import escape
+from tacit.concerns.records import Concern
+from tacit.lsp import wording
+from tacit.lsp.project import Project
+from tacit.ranking.suggestion import Answer, Coupling, PastCommit, Suggestion
+from tacit.wording import counted, day
+
+FILES_IN_A_HOVER = 5
+COMMITS_FOR_A_REASON = 3
+
+
+class Writer:
+    def __init__(self, project: Project, links: bool) -> None:
+        """Without `links` for a terminal editor, where a link takes room and leads nowhere."""
+        self._project = project
+        self._links = links
+
+    def place(self, path: str, line: int | None = None) -> str:
+        label = escape.markdown_code(wording.short_path(path) + (f":{line}" if line else ""))
+        if not self._links:
+            return label
+        target = self._project.uri(path).replace("(", "%28").replace(")", "%29").replace(" ", "%20")
+        return f"[{label}]({target}{f'#L{line}' if line else ''})"
+
+    def artifact(self, name: str) -> str:
+        path, _, symbol = name.partition("::")
+        return f"{escape.markdown_code(symbol)} in {self.place(path)}" if symbol else self.place(path)
+
+    def partners(self, subject: str, couplings: Sequence[Coupling]) -> str:
+        items = [f"- {self.artifact(each.second)}: {each.together} of {each.first_total} commits" for each in couplings]
+        return "\n".join([f"**{subject} usually changes with**", "", *items])
+
+    def concerns(self, concerns: Iterable[Concern]) -> str:
+        items = [f"- {escape.markdown(wording.concern_title(each))}: {wording.spread(each)}" for each in concerns]
+        return "\n".join(["**Concerns**", "", *items])
+
+    def concern(self, concern: Concern, elsewhere: dict[str, int]) -> str:
+        """`elsewhere` has a line for each of the other files."""
+        items = [f"- {self.place(path, line)}" for path, line in list(elsewhere.items())[:FILES_IN_A_HOVER]]
+        if len(elsewhere) > FILES_IN_A_HOVER:
+            items.append(f"- and {counted(len(elsewhere) - FILES_IN_A_HOVER, 'more file')}")
+        return _paragraphs(
+            f"**{escape.markdown(wording.concern_title(concern))}**: a concern with {wording.spread(concern)}",
+            f"Keywords: {escape.markdown(', '.join(concern.words))}",
+            f"Subtlety: {concern.subtlety:.2f} (at 1, its words never lead a file)",
+            "\n".join(items),
+        )
+
+    def answer(self, answer: Answer) -> str:
+        sections = [self.suggestion(answer, suggestion) for suggestion in answer.suggestions]
+        return _paragraphs(*sections, *(escape.markdown(wording.sentence(note)) for note in answer.notes))
+
+    def suggestion(self, answer: Answer, suggestion: Suggestion) -> str:
+        symbol = f"{escape.markdown_code(suggestion.symbol)} in " if suggestion.symbol else ""
+        items = []
+        for evidence in suggestion.evidence:
+            items.append(f"- {escape.markdown(evidence.text)}")
+            items += [f"  {_commit(commit)}" for commit in evidence.commits[:COMMITS_FOR_A_REASON]]
+        place = self.place(suggestion.path, suggestion.line if suggestion.line > 1 else None)
+        heading = f"### {symbol}{place} ({wording.strength(answer, suggestion)})"
+        return _paragraphs(heading, "\n".join(items) or escape.markdown(suggestion.reason))
+
+    def coupling(self, coupling: Coupling) -> str:
+        first, second = self.artifact(coupling.first), self.artifact(coupling.second)
+        return _paragraphs(
+            f"{first} and {second} changed together in {counted(coupling.together, 'commit')}. "
+            f"The first changed in {coupling.first_total:,}, and the second in {coupling.second_total:,}.",
+            "\n".join(map(_commit, coupling.commits)),
+        )
+
+
+def _commit(commit: PastCommit) -> str:
+    return f"- {commit.sha[:8]} {day(commit.time)} {escape.markdown_code(commit.subject)}"
+
+
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))

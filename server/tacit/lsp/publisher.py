@@ -1,0 +1,66 @@
+"""Sends the editor whatever differs between a project's state and what it was last sent."""
+
+import asyncio
+
+from lsprotocol import types
+
+from tacit.lsp.diagnostics import diagnostics, gist
+from tacit.lsp.editor import Editor
+from tacit.lsp.lenses import lenses
+from tacit.lsp.progress import show_progress
+from tacit.lsp.project import Project
+from tacit.workspace.live.state import State
+
+
+class Publisher:
+    def __init__(self, editor: Editor, project: Project) -> None:
+        self._editor = editor
+        self._project = project
+        self._state = State()
+        self._diagnostics: dict[str, object] = {}
+        self._lenses: dict[str, object] = {}
+        self._progress: asyncio.Future[None] | None = None
+
+    def publish(self) -> None:
+        before, state = self._state, self._project.state
+        self._state = state
+        if state.answer is not before.answer:
+            self.publish_diagnostics()
+        if (state.answer, state.concerns, state.settings) != (before.answer, before.concerns, before.settings):
+            self._refresh_lenses()
+        for problem in state.problems:
+            if problem not in before.problems:
+                self._editor.tell(f"Tacit: {problem}", types.MessageType.Warning)
+        idle = self._progress is None or self._progress.done()
+        if state.activity and idle and self._editor.can("window.work_done_progress"):
+            following = show_progress(self._editor.server, lambda: self._state.activity, self._project.live.cancel)
+            self._progress = self._editor.spawn(following)
+
+    def publish_diagnostics(self) -> None:
+        found = diagnostics(self._project, self._state.answer)
+        before, self._diagnostics = self._diagnostics, {uri: gist(each) for uri, each in found.items()}
+        # Clearing goes first, since a client may take two spellings of a URI for one file.
+        for uri in (*before.keys() - found.keys(), *found):
+            if before.get(uri) != self._diagnostics.get(uri):
+                message = types.PublishDiagnosticsParams(uri=uri, diagnostics=found.get(uri, []))
+                self._editor.server.text_document_publish_diagnostics(message)
+
+    def opened(self, uri: str) -> None:
+        """Now we know the file's text, and some editors drop the diagnostics of a file that is not open."""
+        if uri in self._diagnostics:
+            self._diagnostics[uri] = None
+        self.publish_diagnostics()
+
+    def withdraw(self) -> None:
+        self._state = State()
+        self.publish_diagnostics()
+        self._editor.refresh_lenses()
+
+    def served(self, uri: str, found: list[types.CodeLens]) -> None:
+        self._lenses[uri] = found
+
+    def _refresh_lenses(self) -> None:
+        current: dict[str, object] = {each.uri: lenses(each) for each in self._project.documents.values()}
+        if any(found != self._lenses.get(uri, []) for uri, found in current.items()):
+            self._editor.refresh_lenses()
+        self._lenses = current

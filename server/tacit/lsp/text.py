@@ -1,0 +1,91 @@
+"""One version of an open file's text. Rows count from 0 in the buffer, and lines from 1 in the file as saved."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+if TYPE_CHECKING:
+    from tacit.source.symbols import Symbol
+
+_IDENTIFIER = re.compile(r"\w+")
+
+
+class Text:
+    def __init__(self, path: str, source: str, codec: PositionCodec) -> None:
+        self._path = path
+        self._source = source
+        self._codec = codec
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """As LSP counts them: pygls also breaks at form feeds."""
+        return self._source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+    @cached_property
+    def symbols(self) -> list[Symbol]:
+        from tacit.source.symbols import symbols
+
+        return symbols(self._path, "\n".join(self.rows).encode(errors="replace").decode())
+
+    def row(self, row: int) -> str:
+        return self.rows[row] if row < len(self.rows) else ""
+
+    def column(self, position: types.Position) -> int:
+        """In code points."""
+        units = 0
+        for column, character in enumerate(self.row(position.line)):
+            units += self._codec.client_num_units(character)
+            if units > position.character:
+                return column
+        return len(self.row(position.line))
+
+    def span(self, row: int, start: int, end: int) -> types.Range:
+        first, last = (self._codec.client_num_units(self.row(row)[:column]) for column in (start, end))
+        return types.Range(
+            start=types.Position(line=row, character=first), end=types.Position(line=row, character=last)
+        )
+
+    def content(self, row: int) -> types.Range:
+        """A row without its indentation."""
+        text = self.row(row).rstrip()
+        return self.span(row, len(text) - len(text.lstrip()), len(text))
+
+    def identifier_at(self, row: int, column: int) -> re.Match[str] | None:
+        return next((found for found in _IDENTIFIER.finditer(self.row(row)) if column in range(*found.span())), None)
+
+
+class Alignment:
+    """Answers are about the saved file, and the buffer may have been edited since."""
+
+    def __init__(self, saved: list[str], rows: list[str]) -> None:
+        self._blocks = [(0, len(saved), 0, len(rows))]
+        self._last_row = len(rows) - 1
+        if saved != rows:
+            from rapidfuzz.distance import Levenshtein
+
+            edits = Levenshtein.opcodes(saved, rows, score_hint=32)
+            self._blocks = [(edit.src_start, edit.src_end, edit.dest_start, edit.dest_end) for edit in edits]
+
+    def row(self, line: int) -> int | None:
+        """None if the line has been deleted."""
+        for start, end, first_row, end_row in self._blocks:
+            if start < line <= end and first_row < end_row:
+                return first_row + line - 1 - start
+        return None
+
+    def nearest_row(self, line: int) -> int:
+        row = self.row(line)
+        after = (first_row for _, end, first_row, _ in self._blocks if line <= end)
+        return row if row is not None else min(next(after, self._last_row), self._last_row)
+
+    def line(self, row: int) -> int | None:
+        """None if the row is new."""
+        for start, end, first_row, end_row in self._blocks:
+            if first_row <= row < end_row and start < end:
+                return start + row - first_row + 1
+        return None

@@ -1,0 +1,41 @@
+"""URIs to real paths and back, in the spelling that the client uses."""
+
+import os
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+
+def to_path(uri: str) -> Path | None:
+    """None for what is not a file. Unlike pygls's, it keeps bytes that are not UTF-8."""
+    parts = urlsplit(uri)
+    path = unquote(parts.path, errors="surrogateescape")
+    if parts.scheme != "file" or "\0" in path or not path.startswith("/"):
+        return None
+    if parts.netloc not in ("", "localhost"):
+        return Path(f"//{parts.netloc}{path}")
+    return Path(path[1:] if os.name == "nt" and path[2:3] == ":" else path)
+
+
+def real_path(uri: str) -> Path | None:
+    path = to_path(uri)
+    return Path(os.path.realpath(path)) if path else None
+
+
+class Spelling:
+    """A client that opened a folder through a link treats the real path as another file."""
+
+    def __init__(self) -> None:
+        self._links: dict[Path, Path] = {}
+
+    def learn(self, folder: Path) -> None:
+        real = Path(os.path.realpath(folder))
+        while real != folder and real.name == folder.name and Path(os.path.realpath(folder.parent)) == real.parent:
+            real, folder = real.parent, folder.parent
+        if real != folder:
+            self._links[real] = folder
+
+    def uri(self, file: Path) -> str:
+        for real in (file, *file.parents) if self._links else ():
+            if real in self._links:
+                return (self._links[real] / file.relative_to(real)).as_uri()
+        return file.as_uri()

@@ -1,0 +1,100 @@
+import pytest
+from lsprotocol import types
+
+from planted import PLANTED, planted_project
+from tacit.lsp.uris import to_path
+
+FILE = "src/part_0.py"
+
+
+@pytest.fixture
+async def editor(start, repo):
+    repo.commit(planted_project())
+    editor = await start(repo.root)
+    editor.open(FILE)
+    return editor
+
+
+async def concern_lens(editor):
+    async def look():
+        return [lens for lens in await editor.lenses(FILE) if lens.command.command == "tacit.showPlaces"]
+
+    (lens,) = await editor.until(look)
+    return lens
+
+
+async def test_a_lens_names_the_concern_and_lists_its_other_places(editor):
+    lens = await concern_lens(editor)
+
+    assert lens.range.start.line == 0
+    assert lens.command.title.endswith(": 7 other places")
+    assert editor.refreshes
+    places = (await editor.run("tacit.listPlaces", *lens.command.arguments))["places"]
+    assert [(place["path"], place["text"]) for place in places] == [(f"src/part_{n}.py", PLANTED) for n in range(1, 8)]
+    assert {place["location"]["range"]["start"]["line"] for place in places} == {2}
+
+
+async def test_code_actions_reach_what_the_lens_does(editor):
+    await concern_lens(editor)
+    assert not await editor.actions(FILE, 0, trigger_kind=types.CodeActionTriggerKind.Automatic)
+
+    await editor.choose(FILE, 2, "Go to the next place")
+    shown = await editor.shown()
+    assert (shown.uri, shown.selection.start.line) == (editor.uri("src/part_1.py"), 2)
+
+    await editor.choose(FILE, 0, "List 7 other places")
+    assert to_path((await editor.shown()).uri).read_text().count(PLANTED) == 7
+
+
+async def test_hovers_explain_the_concern_and_are_silent_elsewhere(editor):
+    await concern_lens(editor)
+
+    word = (await editor.hover(FILE, 2, 6)).contents.value
+    assert all(part in word for part in ("checksum", "Subtlety", "src/part_1.py:3", "8 places in 8 files"))
+    assert "8 places in 8 files" in (await editor.hover(FILE, 0, 6)).contents.value
+    assert await editor.hover(FILE, 2, 1) is None
+
+
+async def test_lenses_and_hovers_follow_unsaved_edits(editor):
+    await concern_lens(editor)
+    editor.type(FILE, "# one\f\n# two\n" + planted_project()[FILE].replace(PLANTED, f"'😀😀😀😀😀'; {PLANTED}"))
+
+    assert (await concern_lens(editor)).range.start.line == 2
+    assert (await editor.hover(FILE, 4, 18)).range == types.Range(types.Position(4, 18), types.Position(4, 35))
+    assert await editor.hover(FILE, 4, 17) is None
+
+
+async def test_a_save_updates_the_concerns(editor):
+    await concern_lens(editor)
+    editor.save("src/part_1.py", planted_project()["src/part_1.py"].replace(PLANTED, "pass"))
+
+    async def fewer():
+        return (await concern_lens(editor)).command.title.endswith(": 6 other places")
+
+    await editor.until(fewer)
+
+
+async def test_a_hidden_concern_loses_its_lens(editor):
+    await concern_lens(editor)
+    await editor.choose(FILE, 0, "Never show")
+
+    async def gone():
+        return all(lens.command.command != "tacit.showPlaces" for lens in await editor.lenses(FILE))
+
+    await editor.until(gone)
+    assert "hide = true" in (editor.root / "tacit.toml").read_text()
+
+
+async def test_a_client_without_lenses_gets_inlay_hints_and_no_refresh(start, repo):
+    def without_lenses(capabilities):
+        capabilities.text_document.code_lens = capabilities.workspace.code_lens = None
+        capabilities.workspace.inlay_hint = None
+
+    repo.commit(planted_project())
+    editor = await start(repo.root, profile="neovim", adapt=without_lenses)
+    editor.open(FILE)
+    request = types.InlayHintParams(editor.document(FILE), types.Range(types.Position(0, 0), types.Position(99, 0)))
+
+    (hint,) = await editor.until(lambda: editor.client.text_document_inlay_hint_async(request))
+    assert hint.label.endswith(": 7 other places")
+    assert editor.refreshes == 0

@@ -1,0 +1,158 @@
+import re
+
+from lsprotocol import types
+
+from coupled import EDITED_ROW, HALF_DONE, KINDS, LONER, OTHER_HALF, PARSER, PRINTER, parser, printer
+from tacit.lsp.uris import to_path
+
+
+async def test_a_save_raises_one_diagnostic_that_leads_to_the_omission(editor):
+    diagnostic = await editor.alert()
+
+    assert re.fullmatch(r"You may also need to change (`print_node` in )?src/printer.py \(\d+%\)", diagnostic.message)
+    assert (diagnostic.source, diagnostic.severity) == ("tacit", types.DiagnosticSeverity.Information)
+    assert diagnostic.range == types.Range(types.Position(EDITED_ROW, 4), types.Position(EDITED_ROW, 29))
+    assert diagnostic.related_information[0].location.uri == editor.uri(PRINTER)
+
+    await editor.choose(PARSER, EDITED_ROW + 1, "Go to")
+    assert (await editor.shown()).uri == editor.uri(PRINTER)
+
+
+async def test_it_goes_when_the_target_is_edited_or_the_edit_undone_or_committed(editor, project):
+    await editor.alert()
+    editor.save(PARSER, parser(KINDS))
+    await editor.silence()
+
+    await editor.alert()
+    editor.save(PRINTER, OTHER_HALF)
+    await editor.silence()
+
+    editor.save(PRINTER, printer(KINDS))
+    await editor.until(editor.diagnostics)
+    project.commit()
+    await editor.silence()
+
+
+async def test_changes_made_before_the_editor_opened_count(start, project):
+    project.write({PARSER: HALF_DONE})
+    editor = await start(project.root)
+
+    (diagnostic,) = await editor.until(editor.diagnostics)
+    assert diagnostic.range.start.line == EDITED_ROW
+
+
+async def test_a_file_that_another_program_writes_counts(editor, project):
+    await editor.alert()
+    project.write({PRINTER: OTHER_HALF})
+    event = types.FileEvent(editor.uri(PRINTER), types.FileChangeType.Changed)
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
+    await editor.silence()
+
+
+async def test_a_checkout_is_noticed_unprompted(start, project):
+    tip = project.git("rev-parse", "HEAD")
+    project.git("reset", "-q", "--hard", project.git("rev-list", "--max-parents=0", "HEAD"))
+    project.write({PARSER: HALF_DONE})
+    editor = await start(project.root)
+    assert PRINTER not in await editor.suggested()
+
+    project.git("reset", "-q", tip)
+    project.git("checkout", "-q", "--", ".", f":!{PARSER}")
+    await editor.until(editor.diagnostics)
+
+
+async def test_diagnostics_hold_still_while_typing_and_follow_unsaved_lines(editor):
+    await editor.alert()
+    await editor.suggested()
+    published = len(editor.published)
+
+    editor.type(PARSER, "\n\n\n" + HALF_DONE)
+    await editor.suggested()
+
+    assert len(editor.published) == published
+    titles = [action.title for action in await editor.actions(PARSER, EDITED_ROW + 3)]
+    assert "Why src/printer.py?" in titles
+    assert not await editor.actions(PARSER, EDITED_ROW, trigger_kind=types.CodeActionTriggerKind.Automatic)
+
+
+async def test_a_burst_of_saves_ends_in_the_right_answer(editor, project):
+    await editor.alert()
+    paths = [f"notes/{number}.txt" for number in range(300)]
+    project.write({**dict.fromkeys(paths, "note\n"), PRINTER: OTHER_HALF})
+    for path in [*paths, PRINTER]:
+        editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document(path)))
+
+    await editor.silence()
+    assert PRINTER not in await editor.suggested()
+
+
+async def test_a_changed_file_has_one_lens_at_the_top(editor):
+    editor.open(LONER)
+    await editor.alert()
+    await editor.until(lambda: editor.refreshes)
+
+    (lens,) = await editor.lenses(PARSER)
+    assert lens.range.start.line == 0
+    assert lens.command.title.startswith("Also change? src/printer.py (")
+    assert not await editor.lenses(LONER)
+
+    await editor.run(lens.command.command, *lens.command.arguments)
+    assert PRINTER in to_path((await editor.shown()).uri).read_text()
+
+
+async def test_why_shows_real_commits(editor, project):
+    await editor.alert()
+    await editor.choose(PARSER, EDITED_ROW, "Why")
+
+    page = to_path((await editor.shown()).uri).read_text()
+    assert project.git("rev-parse", "HEAD~")[:8] in page
+    assert "Support empty" in page
+
+
+async def test_a_commit_can_be_read_as_a_diff(editor, project):
+    files = await editor.run("tacit.commitFiles", editor.uri(), project.git("rev-parse", "HEAD~"))
+
+    assert [file["path"] for file in files] == [PARSER, PRINTER]
+    assert await editor.run("tacit.blobText", editor.uri(), files[1]["before"]) == printer(KINDS[:-1])
+
+
+async def test_a_dismissal_lasts_for_this_change_only(editor):
+    await editor.alert()
+    await editor.choose(PARSER, EDITED_ROW, "Dismiss")
+    await editor.silence()
+
+    editor.save(PARSER, parser([*KINDS, "money", "colour"]))
+    assert PRINTER not in await editor.suggested()
+
+    editor.save(PARSER, parser(KINDS))
+    assert await editor.suggested() == []
+    await editor.alert()
+
+
+async def test_never_suggest_writes_the_pair_beside_the_users_comments(editor, project):
+    project.commit({"tacit.toml": "# ours\nlenses = true\n"})
+    await editor.alert()
+    await editor.choose(PARSER, EDITED_ROW, "Never suggest")
+
+    await editor.silence()
+    written = (project.root / "tacit.toml").read_text()
+    assert written.startswith("# ours\n")
+    assert f'["{PARSER}", "{PRINTER}"]' in written
+
+
+async def test_a_hover_on_a_definition_says_what_it_changes_with(editor):
+    editor.open(PARSER, parser(KINDS).replace("tokens.", "tokens.\f\u2028").replace("\n", "\r\n"))
+    hover = await editor.until(lambda: editor.hover(PARSER, 3, 6))
+
+    assert "usually changes with" in hover.contents.value
+    assert PRINTER in hover.contents.value
+    assert hover.range == types.Range(types.Position(3, 4), types.Position(3, 15))
+    assert await editor.hover(PARSER, 3, 17) is None
+    assert await editor.hover(PARSER, 999, 999) is None
+
+
+async def test_an_empty_answer_says_why(editor):
+    report = await editor.run("tacit.listSuggestions", editor.uri())
+
+    assert report["suggestions"] == []
+    assert "changed" in " ".join(report["notes"])
