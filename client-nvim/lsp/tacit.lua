@@ -1,0 +1,39 @@
+local function views()
+  return require('tacit.views')
+end
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'tacit', 'serve' },
+  root_dir = function(buffer, start)
+    local root = require('tacit.client').root(buffer)
+    if root then
+      start(root)
+    end
+  end,
+  on_init = function(client)
+    require('tacit.lenses').take_over(client)
+    -- Neovim hides the text of diagnostics by default. Someone who shows it on lines of its own has seen it already.
+    local shown = vim.diagnostic.config() or {}
+    if not shown.virtual_lines and not shown.virtual_text then
+      vim.diagnostic.config({ virtual_text = true }, vim.lsp.diagnostic.get_namespace(client.id, false))
+    end
+  end,
+  handlers = {
+    ['workspace/codeLens/refresh'] = function(_, _, context)
+      require('tacit.lenses').refresh(context.client_id)
+      return vim.NIL
+    end,
+  },
+  commands = {
+    ['tacit.showSuggestions'] = function(command, context)
+      views().suggestions(vim.lsp.get_client_by_id(context.client_id), unpack(command.arguments))
+    end,
+    ['tacit.showPlaces'] = function(command, context)
+      views().places(vim.lsp.get_client_by_id(context.client_id), unpack(command.arguments))
+    end,
+    ['tacit.showWhy'] = function(command, context)
+      views().why(vim.lsp.get_client_by_id(context.client_id), unpack(command.arguments))
+    end,
+  },
+}

@@ -1,0 +1,83 @@
+--- Draws Tacit's lenses. Neovim's own switch is per buffer, so it would turn on every other server's lenses too.
+--- vim.lsp.codelens.run() asks the servers afresh, and so runs these like any others.
+local M = {}
+
+local namespace = vim.api.nvim_create_namespace('tacit.lenses')
+
+--- A line above the first one is drawn only in a window that is scrolled up to it.
+local function reveal_top(buffer, count)
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    vim.api.nvim_win_call(window, function()
+      if vim.fn.line('w0') == 1 then
+        vim.fn.winrestview({ topfill = count })
+      end
+    end)
+  end
+end
+
+local function draw(buffer, lenses)
+  vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
+  local on_top = 0
+  for _, lens in ipairs(lenses) do
+    local row = lens.range.start.line
+    local line = vim.api.nvim_buf_get_lines(buffer, row, row + 1, false)[1]
+    if line then
+      local indent = (' '):rep(vim.api.nvim_buf_call(buffer, function()
+        return vim.fn.indent(row + 1)
+      end))
+      local text = { { indent }, { lens.command.title, 'LspCodeLens' } }
+      vim.api.nvim_buf_set_extmark(buffer, namespace, row, 0, { virt_lines = { text }, virt_lines_above = true })
+      on_top = on_top + (row == 0 and 1 or 0)
+    end
+  end
+  if on_top > 0 then
+    reveal_top(buffer, on_top)
+  end
+end
+
+local function update(client, buffer)
+  local tick = vim.b[buffer].changedtick
+  local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+  client:request('textDocument/codeLens', params, function(failure, lenses)
+    if failure or not vim.api.nvim_buf_is_loaded(buffer) or not client.attached_buffers[buffer] then
+      return
+    elseif vim.b[buffer].changedtick ~= tick then
+      return update(client, buffer)
+    end
+    local drawn_by_neovim = #vim.lsp.codelens.get({ bufnr = buffer, client_id = client.id }) > 0
+    draw(buffer, not drawn_by_neovim and lenses or {})
+  end, buffer)
+end
+
+function M.refresh(client_id)
+  local client = vim.lsp.get_client_by_id(client_id)
+  for buffer in pairs(client and client.attached_buffers or {}) do
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      update(client, buffer)
+    end
+  end
+end
+
+function M.take_over(client)
+  vim.lsp.codelens.enable(false, { client_id = client.id })
+  local group = vim.api.nvim_create_augroup('tacit.lenses', {})
+  vim.api.nvim_create_autocmd({ 'LspAttach', 'BufWinEnter', 'TextChanged', 'InsertLeave' }, {
+    group = group,
+    callback = function(event)
+      for _, attached in ipairs(vim.lsp.get_clients({ name = client.name, bufnr = event.buf })) do
+        update(attached, event.buf)
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd('LspDetach', {
+    group = group,
+    callback = function(event)
+      local leaving = vim.lsp.get_client_by_id(event.data.client_id)
+      if leaving and leaving.name == client.name then
+        draw(event.buf, {})
+      end
+    end,
+  })
+end
+
+return M

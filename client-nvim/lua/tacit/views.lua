@@ -1,0 +1,60 @@
+--- The server's answers, in the quickfix list and in floating windows.
+local server = require('tacit.client')
+
+local M = {}
+
+local function entry(location, text)
+  return { filename = vim.uri_to_fname(location.uri), lnum = location.range.start.line + 1, text = text }
+end
+
+local function list(title, items)
+  vim.fn.setqflist({}, ' ', { title = 'Tacit: ' .. title, items = items })
+  vim.cmd('botright copen ' .. math.min(#items, 10))
+end
+
+function M.suggestions(client, uri)
+  server.ask(client, 'tacit.listSuggestions', { uri }, function(report)
+    if #report.suggestions == 0 then
+      return server.tell(table.concat(report.notes, ' '))
+    end
+    list('you may also need to change', vim.tbl_map(function(suggestion)
+      local symbol = suggestion.symbol and suggestion.symbol .. ': ' or ''
+      return entry(suggestion.location, ('%s %s%s'):format(suggestion.strength, symbol, suggestion.reason))
+    end, report.suggestions))
+  end)
+end
+
+local function place_entries(places)
+  return vim.tbl_map(function(place)
+    return entry(place.location, place.text)
+  end, places)
+end
+
+function M.places(client, uri, concern, line)
+  server.ask(client, 'tacit.listPlaces', { uri, concern, line }, function(found)
+    list(found.title, place_entries(found.places))
+  end)
+end
+
+--- One entry for each concern; or, when the words leave just one, each of its statements.
+function M.concerns(client, uri, words)
+  server.ask(client, 'tacit.listConcerns', { uri, words }, function(report)
+    if #report.concerns == 0 then
+      return server.tell(table.concat(report.notes, ' '))
+    elseif #report.concerns == 1 then
+      return M.places(client, uri, report.concerns[1].id)
+    end
+    list('concerns', vim.tbl_map(function(concern)
+      return entry(concern.location, concern.title .. ': ' .. concern.spread)
+    end, report.concerns))
+  end)
+end
+
+function M.why(client, uri, other)
+  server.ask(client, 'tacit.explanation', { uri, other }, function(markdown)
+    local lines = vim.split(markdown, '\n', { trimempty = true })
+    vim.lsp.util.open_floating_preview(lines, 'markdown', { border = 'rounded', focus_id = 'tacit.why' })
+  end)
+end
+
+return M

@@ -1,0 +1,110 @@
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from coupled import EDITED_ROW, HALF_DONE, OTHER_HALF, PARSER, PRINTER
+from planted import PLANTED
+
+
+@pytest.fixture
+def neovim(program, checkout, project, home):
+    """Installed as a plugin manager would: the repository's root on the runtime path, and no setup call."""
+    nvim = program("nvim")
+
+    def run(scenario):
+        before = ["--cmd", f"lua vim.opt.rtp:prepend([[{checkout}]])", "-S", Path(__file__).with_name("user.lua")]
+        done = subprocess.run(
+            [nvim, "--headless", "-n", "-i", "NONE", *before],
+            cwd=project.root,
+            env={**home, "SCENARIO": scenario},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.stdout == "passed", done.stdout + done.stderr
+
+    return run
+
+
+def test_save_suggestion_jump_and_suggestion_gone(neovim):
+    neovim(f"""
+        vim.cmd.edit('{PARSER}')
+        attached()
+        write([[{HALF_DONE}]])
+        assert(drawn('You may also need to change') == {EDITED_ROW + 1})
+        assert(drawn('Also change? {PRINTER}') == 1)
+
+        vim.cmd('Tacit why')
+        holds(floating(), 'Support empty')
+        vim.cmd('Tacit suggest')
+        assert(vim.fn.bufname(quickfix('you may also need to change')[1].bufnr) == '{PRINTER}')
+        vim.cmd.cclose()
+
+        keys('{EDITED_ROW + 1}G')
+        choose('Go to')
+        wait_for('the jump', function() return vim.startswith(here(), '{PRINTER}') end)
+        attached()
+        write([[{OTHER_HALF}]])
+        wait_for('silence', function() return #vim.diagnostic.get() == 0 end)
+    """)
+
+
+def test_a_concerns_lens_opens_its_places_and_a_hover_explains(neovim):
+    neovim(f"""
+        vim.cmd.edit('src/part_0.py')
+        assert(drawn('7 other places') == 1)
+        keys('3G^K')
+        holds(floating(), 'Subtlety')
+
+        keys('gggrx')
+        local places = quickfix('checksum')
+        assert(#places == 7 and places[1].text == '{PLANTED}')
+        keys('<CR>')
+        assert(here() == 'src/part_1.py:3', here())
+
+        vim.fn.setqflist({{}}, 'f')
+        vim.cmd('Tacit concerns')
+        assert(#quickfix('Tacit') > 0)
+
+        vim.cmd.edit('{PARSER}')
+        attached()
+        keys('4GwK')
+        holds(floating(), '{PRINTER}')
+    """)
+
+
+def test_it_attaches_to_ordinary_files_only_and_changes_nothing_for_other_servers(neovim, project):
+    project.write({"NOTES": "no filetype\n"})
+    neovim(f"""
+        local unwanted = {{}}
+        for _, command in ipairs({{ 'edit .git/COMMIT_EDITMSG', 'help tacit', 'enew', 'edit fugitive:///x.py' }}) do
+          vim.cmd(command)
+          table.insert(unwanted, vim.api.nvim_get_current_buf())
+        end
+        vim.cmd.edit('NOTES')
+        attached()
+        vim.cmd.edit('{PARSER}')
+        local client = attached()
+
+        assert(#vim.lsp.get_clients() == 1)
+        assert(not vim.iter(unwanted):any(function(buffer) return client.attached_buffers[buffer] end))
+        assert(not vim.diagnostic.config().virtual_text and not vim.lsp.codelens.is_enabled({{ bufnr = 0 }}))
+        assert(vim.bo.tagfunc == '' and vim.bo.formatexpr == '')
+
+        vim.cmd('checkhealth tacit')
+        holds(table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), ' '), 'OK tacit 0.')
+    """)
+
+
+def test_without_the_server_it_is_quiet_until_asked(neovim):
+    neovim(f"""
+        local told = {{}}
+        vim.notify = function(message) table.insert(told, message) end
+        vim.lsp.config('tacit', {{ cmd = {{ 'tacit-is-absent', 'serve' }} }})
+        vim.cmd.edit('{PARSER}')
+        vim.cmd('Tacit suggest')
+        assert(#told == 1, vim.inspect(told))
+        holds(told[1], 'not installed')
+    """)
