@@ -19,7 +19,8 @@ from numpy.typing import NDArray
 LARGEST_STORE = 2 << 30
 _KEYS_A_QUERY = 500
 _FILES = ("index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "index.sqlite-journal")
-_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR}
+_DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
+_TABLE = "entry (kind TEXT, key TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, key))"
 
 Result = TypeVar("Result")
 log = logging.getLogger(__name__)
@@ -34,8 +35,15 @@ def user_cache(owner: Path) -> Path:
     return platformdirs.user_cache_path("tacit") / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
 
 
+def cache_folder(git_directory: Path) -> Path:
+    """Where the store of a repository goes."""
+    own = git_directory / "tacit"
+    usable = own.is_dir() and not own.is_symlink() if os.path.lexists(own) else True
+    return own if usable and os.access(own if own.exists() else git_directory, os.W_OK) else user_cache(git_directory)
+
+
 class Store:
-    """Safe for threads and processes to share. A kind names its format, as in "commit/1": a new format is a new kind."""
+    """For threads and processes to share. A kind names its format, as in "commit/1": a new format is a new kind."""
 
     def __init__(self, folder: Path, limit: int = LARGEST_STORE) -> None:
         self.folder = folder
@@ -56,7 +64,7 @@ class Store:
                 batch = wanted[start : start + _KEYS_A_QUERY]
                 query = f"SELECT key, checksum, value FROM entry WHERE kind = ? AND key IN (?{',?' * (len(batch) - 1)})"
                 for key, checksum, value in database.execute(query, (kind, *batch)):
-                    if isinstance(value, bytes) and checksum == _checksum(key, value):
+                    if isinstance(value, bytes) and checksum == _checksum(kind, key, value):
                         found[key] = value
 
         if wanted:
@@ -68,7 +76,7 @@ class Store:
 
         def write(database: sqlite3.Connection) -> None:
             with database:
-                rows = ((kind, key, _checksum(key, value), value) for key, value in values.items())
+                rows = ((kind, key, _checksum(kind, key, value), value) for key, value in values.items())
                 database.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?)", rows)
                 while _bytes_used(database) > self.limit and _drop_oldest(database):
                     pass
@@ -111,8 +119,7 @@ class Store:
                     self.problem = str(error)
                     log.info("cache in %s: %s", self.folder, error)
                     self._disconnect()
-                    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
-                    if isinstance(error, OSError) or code & 0xFF not in _DAMAGED:
+                    if not _is_damage(error):
                         break
                     for name in _FILES:
                         with suppress(OSError):
@@ -125,13 +132,16 @@ class Store:
         self.folder.mkdir(parents=True, exist_ok=True)
         database = sqlite3.connect(self.folder / _FILES[0], timeout=5, check_same_thread=False)
         try:
+            # A stranger's archive can bring a cache whose views or triggers never end.
+            if {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")} - {f"CREATE TABLE {_TABLE}", None}:
+                raise sqlite3.DatabaseError("the cache has another layout")
             database.executescript(
-                """
+                f"""
                 PRAGMA page_size = 16384;
                 PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = NORMAL;
                 PRAGMA journal_size_limit = 8000000;
-                CREATE TABLE IF NOT EXISTS entry (kind TEXT, key TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, key));
+                CREATE TABLE IF NOT EXISTS {_TABLE};
                 """
             )
         except BaseException:
@@ -145,9 +155,15 @@ class Store:
         self._database = None
 
 
-def _checksum(key: str, value: bytes) -> int:
+def _is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+    # A file that is read-only in a folder that is not, as after `sudo tacit`, is replaced too.
+    return not isinstance(error, OSError) and (code & 0xFF in _DAMAGED or code == sqlite3.SQLITE_READONLY)
+
+
+def _checksum(kind: str, key: str, value: bytes) -> int:
     """SQLite checks the shape of its pages, but not the values in them."""
-    return zlib.crc32(value, zlib.crc32(key.encode()))
+    return zlib.crc32(value, zlib.crc32(f"{kind} {key}".encode()))
 
 
 def _bytes_used(database: sqlite3.Connection) -> int:

@@ -8,6 +8,7 @@ from tacit.cli.output import print_json, print_line
 from tacit.ranking.suggestion import Answer, Suggestion
 
 _COMMITS_IN_A_COMMENT = 2
+_LEAST_PROBABILITY = 0.01
 
 
 def _score(answer: Answer, suggestion: Suggestion) -> str:
@@ -15,8 +16,9 @@ def _score(answer: Answer, suggestion: Suggestion) -> str:
 
 
 def _groups(answer: Answer) -> tuple[list[Suggestion], list[Suggestion]]:
-    """The alerts, and the rest."""
-    return [s for s in answer.suggestions if s.alert], [s for s in answer.suggestions if not s.alert]
+    """The alerts, and what else is worth a person's glance."""
+    shown = [one for one in answer.suggestions if one.score >= _LEAST_PROBABILITY or not answer.calibrated]
+    return [one for one in shown if one.alert], [one for one in shown if not one.alert]
 
 
 def _as_text(answer: Answer) -> None:
@@ -31,8 +33,8 @@ def _as_text(answer: Answer) -> None:
             symbol = f"  {suggestion.symbol}" if suggestion.symbol else ""
             print_line((f"  {_score(answer, suggestion):>{width}}  ", style), (place, "cyan"), symbol)
             print_line((f"{'':{width + 4}}{suggestion.reason}", "dim"))
-    if not answer.suggestions and not answer.notes:
-        print_line("No suggestions.")
+    if not (alerts or others or answer.notes):
+        print_line(f"No other file has even a {_LEAST_PROBABILITY:.0%} chance of needing a change.")
 
 
 def _as_json(answer: Answer) -> None:

@@ -43,6 +43,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        # Git's paths are UTF-8 whatever the locale, and only a starting Python can be told so.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     # We multiply no large matrices, and starting OpenBLAS's threads slows the import of numpy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

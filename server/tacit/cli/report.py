@@ -1,8 +1,11 @@
 """`tacit report`"""
 
 import argparse
+import os
+import stat
 from pathlib import Path
 
+from tacit.atomic import replace_file
 from tacit.cli.options import open_workspace
 from tacit.cli.output import print_line, progress_bar
 from tacit.errors import TacitError
@@ -28,15 +31,14 @@ def run(arguments: argparse.Namespace) -> int:
     workspace = open_workspace()
     if not file.parent.is_dir():
         raise TacitError(f"{file.parent} is not a folder")
-    # A stranger's repository can hold a link of this name, to any file of the user's.
-    if file.is_symlink() and file.parent.resolve().is_relative_to(workspace.root):
-        raise TacitError(f"{file} is a link; choose another file with --output")
+    if os.path.lexists(file) and not stat.S_ISREG(file.lstat().st_mode):
+        raise TacitError(f"{file} is not a plain file; choose another with --output")
     concerns = Concerns(workspace.root, workspace.store, workspace.settings)
     with progress_bar() as progress:
         history = workspace.read_history(progress)
         concerns.refresh(progress)
         progress("Drawing", 0, 0)
         page = render(workspace.root.name, gather(workspace, history, concerns.snapshot))
-    file.write_bytes(page.encode())
+    replace_file(file, page.encode())
     print_line(str(file.absolute()))
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _artifact(root: Path, typed: str) -> str:
-    path, separator, symbol = typed.partition("::")
+    path, separator, symbol = (typed, "", "") if os.path.lexists(typed) else typed.partition("::")
     return repository_path(root, path) + separator + symbol
 
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 
 from tacit.git.repository import Repository
-from tacit.git.runner import GitFailed
+from tacit.git.runner import GitFailed, as_text
 
 LARGEST_BLOB = 2 * 1024 * 1024
 _SUBMODULE = "160000"
@@ -83,4 +82,4 @@ def _stream_blobs(repository: Repository, waiting: dict[str, None]) -> Iterator[
 
 
 def _fields(output: bytes) -> list[str]:
-    return os.fsdecode(output).split("\0")[:-1]
+    return as_text(output).split("\0")[:-1]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tacit.git.repository import Repository
-from tacit.git.runner import GitFailed
+from tacit.git.runner import GitFailed, as_text
 
 _FAILURES_IN_A_ROW = 20
 _RENAMES = ("-M", "-l1000")
@@ -16,6 +16,8 @@ _EXACT_RENAMES = ("-M100%",)
 _CONFIG = {
     "core.attributesFile": str(Path(__file__).with_name("drivers")),
     "core.bigFileThreshold": "2m",
+    # What a commit changed is kept under its hash, so it must depend on nothing else.
+    "core.useReplaceRefs": "false",
     "diff.suppressBlankEmpty": "false",
 }
 
@@ -114,7 +116,7 @@ def _parse(record: bytes) -> tuple[Commit, bytes]:
     sha, email, name, time, subject, rest = record.split(b"\0", 5)
     raw, _, patch = rest.lstrip(b"\n").partition(b"\0\0")
     changes = []
-    fields = iter(os.fsdecode(raw).split("\0"))
+    fields = iter(as_text(raw).split("\0"))
     for meta in filter(None, fields):
         _, _, old_blob, new_blob, status = meta.split()
         old_path = next(fields)

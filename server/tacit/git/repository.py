@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from tacit.errors import TacitError
-from tacit.git.runner import GitFailed, Runner
+from tacit.git import inherited
+from tacit.git.runner import GitFailed, Runner, as_text
 
 
 class NotARepository(TacitError):
@@ -35,14 +35,11 @@ class Repository:
     def discover(cls, folder: Path) -> Repository:
         if not folder.is_dir():
             raise NotARepository(f"{folder} is not a folder")
-        runner = Runner(folder)
-
-        def locate(option: str) -> Path:
-            # One call a path, since a path may hold a newline.
-            return (folder / os.fsdecode(runner.output("rev-parse", option)[:-1])).resolve()
-
+        inherited.take_from_environment()
+        named = inherited.naming_work_tree(folder)
+        runner = Runner(folder, named)
         try:
-            root, git_dir, common_dir = map(locate, ("--show-toplevel", "--git-dir", "--git-common-dir"))
+            root, git_dir, common_dir = _locate(runner, folder, "--show-toplevel", "--git-dir", "--git-common-dir")
         except GitFailed as error:
             if "not a git repository" in str(error):
                 raise NotARepository(f"not a git repository: {folder}") from error
@@ -51,8 +48,10 @@ class Repository:
             if "dubious ownership" in str(error):
                 raise TacitError(f"git refuses {folder}, which another user owns; see git's safe.directory") from error
             raise
-        # A hook may inherit these two as relative paths, which would be wrong from the root.
-        return cls(root, git_dir, common_dir, Runner(root, {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(root)}))
+        if not named and not _leads_to(root / ".git", git_dir):
+            raise TacitError(f"core.worktree in {git_dir / 'config'} names a folder outside this repository: {root}")
+        places = {"GIT_DIR": str(git_dir), "GIT_WORK_TREE": str(root), **inherited.naming_index(root, git_dir)}
+        return cls(root, git_dir, common_dir, Runner(root, places))
 
     def head(self) -> str | None:
         """None before the first commit."""
@@ -94,8 +93,8 @@ class Repository:
         return f"{zlib.crc32(replaced + self._read('shallow') + self._read('info/grafts')):08x}"
 
     def config(self) -> Config:
-        fields = os.fsdecode(self.git.output("config", "--list", "--show-scope", "-z")).split("\0")
-        email, partial = "", False
+        fields = as_text(self.git.output("config", "--list", "--show-scope", "-z")).split("\0")
+        email, partial, extended = "", False, False
         trusted: dict[str, str] = {}
         disarmed: dict[str, str] = {}
         for scope, entry in zip(fields[0::2], fields[1::2], strict=False):
@@ -109,8 +108,28 @@ class Repository:
             elif key.startswith("filter.") and trusted.get(key) != value:
                 disarmed[key] = trusted.get(key, "")
                 disarmed[f"{key.rpartition('.')[0]}.required"] = "false"
+            elif key.startswith("lfs.extension.") and scope not in ("system", "global"):
+                # The user's own Git LFS would run these programs of the repository's.
+                extended = True
+        if extended:
+            disarmed |= {"filter.lfs.clean": "", "filter.lfs.process": "", "filter.lfs.required": "false"}
         return Config(email.lower(), partial, disarmed)
 
     def _read(self, name: str) -> bytes:
         file = self.common_dir / name
         return file.read_bytes() if file.is_file() else b""
+
+
+def _locate(runner: Runner, folder: Path, *options: str) -> list[Path]:
+    output = as_text(runner.output("rev-parse", *options))[:-1]
+    lines = output.split("\n") if len(options) > 1 else [output]
+    if len(lines) > len(options):  # A path holds a newline.
+        return [_locate(runner, folder, option)[0] for option in options]
+    return [(folder / line).resolve() for line in lines]
+
+
+def _leads_to(entry: Path, git_dir: Path) -> bool:
+    """A work tree's .git is its git directory, or a file that names it."""
+    if entry.is_file():
+        entry = entry.parent / as_text(entry.read_bytes()).removeprefix("gitdir: ").rstrip("\r\n")
+    return entry.is_dir() and entry.samefile(git_dir)

@@ -16,7 +16,7 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     # Older versions ignore the variable above. With no protocol allowed they cannot fetch either.
-    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_ALLOW_PROTOCOL": "none",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_GLOB_PATHSPECS": "0",
@@ -24,7 +24,14 @@ _ENVIRONMENT = {
     "GIT_DIFF_OPTS": "",
     "GIT_FLUSH": "0",
 }
-_CONFIG = {"core.fsmonitor": "false", "core.hooksPath": os.devnull, "log.showSignature": "false"}
+_CONFIG = {
+    # Before git 2.36 any value names a program, even "false".
+    "core.fsmonitor": "",
+    "core.hooksPath": os.devnull,
+    "diff.orderFile": os.devnull,
+    "log.showSignature": "false",
+}
+_NO_GIT = "git is not installed, or not on PATH"
 
 
 class GitFailed(TacitError):
@@ -36,8 +43,10 @@ class Runner:
         try:
             import git
         except ImportError as error:
-            raise TacitError("git is not installed, or not on PATH") from error
+            raise TacitError(_NO_GIT) from error
         self._git = git.Git(folder)
+        self._folder = folder
+        self._launch_failure = git.GitCommandNotFound
         self._environment = {**_ENVIRONMENT, **(environment or {})}
 
     def output(self, *arguments: str, lines: Iterable[str] = (), config: Mapping[str, str] | None = None) -> bytes:
@@ -49,18 +58,22 @@ class Runner:
         self, *arguments: str, lines: Iterable[str] = (), config: Mapping[str, str] | None = None
     ) -> Iterator[IO[bytes]]:
         """Git's output, to be read to its end, with `lines` as its input. Leaving by an exception ends git."""
-        request = os.fsencode("".join(f"{line}\n" for line in lines))
+        request = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
         # Unlike -c, --config-env takes a key that holds "=", as a filter's name may.
         settings = {**_CONFIG, **(config or {})}
         options = [f"--config-env={key}=TACIT_GIT_{number}" for number, key in enumerate(settings)]
         values = {f"TACIT_GIT_{number}": value for number, value in enumerate(settings.values())}
         launch: Any = self._git.execute
-        handle = launch(
-            [self._git.GIT_PYTHON_GIT_EXECUTABLE, *options, *arguments],
-            istream=subprocess.PIPE,
-            as_process=True,
-            env={**self._environment, **values},
-        )
+        try:
+            # Without -C, GitPython would run git in our own working directory once the folder is gone.
+            handle = launch(
+                [self._git.GIT_PYTHON_GIT_EXECUTABLE or "git", "-C", str(self._folder), *options, *arguments],
+                istream=subprocess.PIPE,
+                as_process=True,
+                env={**self._environment, **values},
+            )
+        except self._launch_failure as error:
+            raise TacitError(_NO_GIT) from error
         process = handle.proc
         complaints: list[bytes] = []
 
@@ -88,7 +101,14 @@ class Runner:
             raise GitFailed(_cause(b"".join(complaints)) or f"git {arguments[0]} ended with {process.returncode}")
 
 
+def as_text(output: bytes) -> str:
+    """Git's paths are UTF-8 on every system. `os.fsdecode` would raise on Windows for one that is not."""
+    return output.decode(errors="surrogateescape")
+
+
 def _cause(complaints: bytes) -> str:
+    if complaints.startswith(b"unknown option: --config-env"):
+        return "git 2.31 or newer is needed"
     lines = complaints.decode(errors="replace").splitlines()
     fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
     return next(iter(fatal + lines), "")

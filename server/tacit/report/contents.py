@@ -37,6 +37,11 @@ def gather(workspace: Workspace, history: History, snapshot: Snapshot) -> dict[s
     paths = sorted({*mapped, *lit, *(path for pair in pairs for path in pair.paths)})
     numbers = {path: number for number, path in enumerate(paths)}
 
+    left_out = {
+        "The map leaves out the smallest": len(lines) - len(mapped),
+        "The concerns leave out": snapshot.left_out,
+    }
+
     def file(path: str) -> dict[str, Any]:
         identity = history.file_of(path)
         return {
@@ -49,7 +54,7 @@ def gather(workspace: Workspace, history: History, snapshot: Snapshot) -> dict[s
 
     return {
         "summary": f"{counted(len(history), 'commit')} up to {history.commit:.10}" if history.commit else "no commits",
-        "notes": [f"The map leaves out {counted(len(lines) - len(mapped), 'small file')}."] * (len(lines) > MOST_BOXES),
+        "notes": [f"{what} {counted(number, 'file')}." for what, number in left_out.items() if number],
         "silence": {
             "concerns": f"No concern to show: {escape.plain(snapshot.silence or 'all are hidden')}.",
             "pairs": "No two files have changed together more than once.",

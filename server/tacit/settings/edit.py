@@ -4,17 +4,16 @@ Each raises TacitError, and leaves the file as it was, if the file is broken or 
 """
 
 import codecs
-import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 from filelock import FileLock
 
+from tacit.atomic import replace_file
 from tacit.errors import TacitError
 from tacit.settings.load import parse_file, read_file
 from tacit.settings.schema import FILE_NAME
@@ -70,23 +69,8 @@ def _editing(root: Path) -> Iterator[tomlkit.TOMLDocument]:
             after = text.encode("utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8")
             parse_file(after)
             if after != before:
-                _replace(root / FILE_NAME, after)
+                replace_file(root / FILE_NAME, after)
     except UnicodeError:
         raise TacitError(f"{FILE_NAME} was not changed: TOML cannot hold a name that is not UTF-8") from None
     except (OSError, tomlkit.exceptions.TOMLKitError) as error:
         raise TacitError(f"{FILE_NAME} was not changed: {error}") from None
-
-
-def _replace(file: Path, data: bytes) -> None:
-    draft = file.with_name(f".{file.name}.new")
-    try:
-        draft.unlink(missing_ok=True)
-        with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        with suppress(FileNotFoundError):
-            shutil.copymode(file, draft)
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)

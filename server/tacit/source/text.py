@@ -19,15 +19,15 @@ def is_text(data: bytes) -> bool:
 
 
 def read_inside(root: Path, path: str) -> bytes | None:
-    """A regular file's bytes, cut one byte past the limit; None if it is unreadable or reached through a link.
+    """A regular file's bytes, cut one byte past the limit; None if it is unreadable, outside or behind a link.
 
     `root` must be resolved already.
     """
     file = root / path
     try:
-        if Path(os.path.realpath(file)) != file or not file.is_file():
+        if not file.is_relative_to(root) or Path(os.path.realpath(file)) != file or not file.is_file():
             return None
         with file.open("rb") as stream:
             return stream.read(LARGEST_FILE + 1)
-    except OSError:
+    except (OSError, ValueError):
         return None
