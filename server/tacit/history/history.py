@@ -40,8 +40,6 @@ class History:
         order = graph.order
         self.author = ledger.author[order]
         self.time = ledger.time[order]
-        self.merged_at: Ints = np.cumsum(graph.on_spine) - graph.on_spine
-        """The same for commits that reached the main line together."""
         counts = np.maximum(ledger.count[order], 0)
         self.unread = int(np.count_nonzero(ledger.count[order] == UNREAD))
         self.bulk = int(np.count_nonzero(counts > largest_commit))

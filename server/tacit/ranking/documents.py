@@ -14,13 +14,14 @@ from tacit.history.cached import read_through
 from tacit.progress import Progress
 from tacit.ranking import tokens
 from tacit.ranking.edits import LONGEST_DIFF, as_text
+from tacit.ranking.form import DIMENSIONS, form
 from tacit.ranking.tokens import Role
 from tacit.store import Store
 
-_CHANGED = re.compile(rb"\n[-+]([^\n]*)")
-_CONTEXT = re.compile(rb"\n ([^\n]*)")
-_HEADER = re.compile(rb"\n@@[^@\n]*@@([^\n]*)")
+_PARTS_OF_A_PATCH = [re.compile(rb"\n%b([^\r\n]*)" % start) for start in (b"-", rb"\+", b" ", rb"@@[^@\n]*@@")]
+_OFTEN = 5
 _SIZES = struct.Struct("<II")
+_FORM = struct.Struct(f"<{DIMENSIONS}f")
 
 
 def blob_tokens(repository: Repository, store: Store, blobs: Iterable[str], progress: Progress) -> dict[str, bytes]:
@@ -30,26 +31,31 @@ def blob_tokens(repository: Repository, store: Store, blobs: Iterable[str], prog
         # What git has but did not hand over is too large, and need not be asked for again.
         return dict.fromkeys(present_blobs(repository, absent) if absent else (), b"") | found
 
-    return read_through(store, "blob-tokens/1", blobs, compute, "Reading files", progress, 1000)
+    return read_through(store, "blob-tokens/2", blobs, compute, "Reading files", progress, 1000)
 
 
 def patch_tokens(
     repository: Repository, store: Store, commits: Iterable[str], progress: Progress
-) -> Iterator[tuple[str, list[tuple[str, bytes]]]]:
-    """For each commit, each file's path and tokens."""
+) -> Iterator[tuple[str, list[tuple[str, bytes, bytes]]]]:
+    """For each commit, each file's path, tokens and form."""
 
     def compute(missing: Sequence[str]) -> dict[str, bytes]:
         readable = _with_blobs(repository, missing) if repository.config().partial else missing
         return {sha: b"".join(map(_encode, patches)) for sha, patches in read_patches(repository, readable)}
 
-    found = read_through(store, "patch-tokens/1", commits, compute, "Reading recent changes", progress, 320)
+    found = read_through(store, "patch-tokens/2", commits, compute, "Reading recent changes", progress, 320)
     return ((sha, list(_decode(value))) for sha, value in found.items())
 
 
 def _text_tokens(data: bytes) -> bytes:
     text = as_text(data).encode()
     return tokens.packed(
-        [(tokens.names(text), Role.NAME), (tokens.definitions(text), Role.DEFINITION), (tokens.lines(text), Role.LINE)]
+        [
+            (tokens.names(text), Role.NAME),
+            (tokens.repeated(text, _OFTEN), Role.FREQUENT),
+            (tokens.definitions(text), Role.DEFINITION),
+            (tokens.lines(text), Role.LINE),
+        ]
     )
 
 
@@ -66,22 +72,27 @@ def _with_blobs(repository: Repository, commits: Sequence[str]) -> list[str]:
 
 def _encode(patch: tuple[str, bytes]) -> bytes:
     path, hunks = os.fsencode(patch[0]), patch[1][: 2 * LONGEST_DIFF]
-    changed, context, scopes = (b"\n".join(pattern.findall(hunks)) for pattern in (_CHANGED, _CONTEXT, _HEADER))
+    removed, added, context, scopes = (b"\n".join(pattern.findall(hunks)) for pattern in _PARTS_OF_A_PATCH)
+    old_names, new_names = tokens.names(removed), tokens.names(added)
+    changed = removed + b"\n" + added
     packed = tokens.packed(
         [
-            (tokens.names(changed), Role.NAME),
+            (old_names | new_names, Role.NAME),
             (tokens.words(changed), Role.WORD),
             (tokens.lines(changed + b"\n" + context), Role.LINE),
             (tokens.names(scopes), Role.SCOPE),
         ]
     )
-    return _SIZES.pack(len(path), len(packed)) + path + packed
+    shape = _FORM.pack(*form(removed, added, len(old_names ^ new_names)))
+    return _SIZES.pack(len(path), len(packed)) + shape + path + packed
 
 
-def _decode(value: bytes) -> Iterator[tuple[str, bytes]]:
+def _decode(value: bytes) -> Iterator[tuple[str, bytes, bytes]]:
     end = 0
     while end < len(value):
         path_size, size = _SIZES.unpack_from(value, end)
-        start = end + _SIZES.size + path_size
-        end = start + size
-        yield os.fsdecode(value[start - path_size : start]), value[start:end]
+        form_at = end + _SIZES.size
+        path_at = form_at + _FORM.size
+        tokens_at = path_at + path_size
+        end = tokens_at + size
+        yield os.fsdecode(value[path_at:tokens_at]), value[tokens_at:end], value[form_at:path_at]

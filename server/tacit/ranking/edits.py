@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from tacit.ranking import tokens
+from tacit.ranking.form import form
 from tacit.source.text import decode, is_text
 
 LONGEST_DIFF = 20_000
 """Bytes of one side of one file's diff that are read. The start of a larger one says enough."""
 _MOST_HUNKS = 60
 _CONTEXT = 2
+_LONGEST_REPLACEMENT = 5
 _FARTHEST_SCOPE = 400
 _MOST_RENAME_PAIRS = 2500
 
@@ -110,8 +113,24 @@ class Diff:
         self.scope_definitions = tokens.definitions(self.scopes)
         self.words = tokens.words(self.removed + b"\n" + self.added)
         self.scope_words = tokens.words(self.scopes)
+        self.removed_compounds = tokens.compounds(self.removed)
+        self.replacements = {pair for hunk in hunks for pair in _replacements(old, new, hunk)}
+        self.form = form(
+            b"\n".join(removed)[:LONGEST_DIFF],
+            b"\n".join(added)[:LONGEST_DIFF],
+            len(self.removed_names ^ self.added_names),
+        )
         self.called, self.repeated = tokens.called(self.added), tokens.repeated(self.added)
         self.parts = tokens.parts(self.added + b"\n" + self.scopes)
+
+
+def _replacements(old: Sequence[bytes], new: Sequence[bytes], hunk: Hunk) -> Iterable[tuple[bytes, bytes]]:
+    """Each name that gave way to another on a line that otherwise stayed the same."""
+    if hunk.old_end - hunk.old_start == hunk.new_end - hunk.new_start <= _LONGEST_REPLACEMENT:
+        for before, after in zip(old[hunk.old_start : hunk.old_end], new[hunk.new_start : hunk.new_end], strict=True):
+            was, now = tokens.names(before), tokens.names(after)
+            if len(was - now) <= 2 and len(now - was) <= 2:
+                yield from product(was - now, now - was)
 
 
 def _enclosing(lines: Sequence[bytes], hunk: Hunk) -> Iterable[bytes]:

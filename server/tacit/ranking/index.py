@@ -10,6 +10,8 @@ from tacit.git.repository import Repository
 from tacit.history.history import History
 from tacit.progress import Progress, silent
 from tacit.ranking.documents import blob_tokens, patch_tokens
+from tacit.ranking.form import DIMENSIONS
+from tacit.ranking.past_edits import PastEdits
 from tacit.ranking.paths import PathTable, path_tokens
 from tacit.ranking.postings import Document, Postings
 from tacit.store import Store
@@ -46,16 +48,16 @@ class Index:
         self.table: PathTable = (earlier.table if earlier else PathTable()).extended(history.paths, self.size)
 
         def load_paths(files: list[int]) -> Iterator[tuple[int, list[Document]]]:
-            return ((file, [(file, path_tokens(self.table.rows[file]))]) for file in files)
+            return ((file, [Document(file, path_tokens(self.table.rows[file]))]) for file in files)
 
         def load_contents(keys: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], list[Document]]]:
             found = blob_tokens(repository, store, (blob for _, blob in keys), progress)
-            return (((file, blob), [(file, found[blob])]) for file, blob in keys if blob in found)
+            return (((file, blob), [Document(file, found[blob])]) for file, blob in keys if blob in found)
 
         def load_patches(commits: list[str]) -> Iterator[tuple[str, list[Document]]]:
             numbers = history.paths.numbers
             for sha, files in patch_tokens(repository, store, commits, progress):
-                yield sha, [(numbers[path], packed) for path, packed in files if path in numbers]
+                yield sha, [Document(numbers[path], packed, form) for path, packed, form in files if path in numbers]
 
         files = history.files.tolist()
         blobs = list(zip(files, history.tree.values(), strict=True))
@@ -78,3 +80,5 @@ class Index:
             self.patches.label[live], self.recent[self.patches.rank[live]]
         )
         self.commit_tokens = np.bincount(self.patches.rank[live], self.patches.size[live], len(self.recent))
+        forms = self.patches.notes[live].ravel().view("<f4").reshape(-1, DIMENSIONS)
+        self.past_edits = PastEdits(self.patches.rank[live], self.patch_file[live], forms, len(self.recent), self.table)

@@ -85,10 +85,12 @@ class PathTable:
     folders: Names = field(default_factory=Names)
     shelves: Names = field(default_factory=Names)
     """A shelf is the files of one folder that have one extension and kind."""
+    stems: Names = field(default_factory=Names)
     rows: tuple[Traits, ...] = ()
     kind: Ints = field(default_factory=lambda: np.zeros(0, int))
     folder: Ints = field(default_factory=lambda: np.zeros(0, int))
     shelf: Ints = field(default_factory=lambda: np.zeros(0, int))
+    stem: Ints = field(default_factory=lambda: np.zeros(0, int))
 
     def extended(self, paths: Names, count: int) -> PathTable:
         new = [traits(path) for path in paths.names[len(self.rows) : count]]
@@ -97,10 +99,12 @@ class PathTable:
         return PathTable(
             self.folders,
             self.shelves,
+            self.stems,
             (*self.rows, *new),
             np.append(self.kind, [row.kind for row in new]),
             np.append(self.folder, self.folders.add_all(row.folder for row in new)),
             np.append(self.shelf, self.shelves.add_all(map(shelf_name, new))),
+            np.append(self.stem, self.stems.add_all(row.stem.hex() for row in new)),
         )
 
 

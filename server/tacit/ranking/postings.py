@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,8 +11,14 @@ import numpy as np
 from tacit.arrays import Ints, spans
 
 Key = TypeVar("Key", bound=Hashable)
-Document = tuple[int, bytes]
-"""A label for the caller's use, and distinct tokens, four bytes each."""
+
+
+class Document(NamedTuple):
+    label: int
+    tokens: bytes
+    """Distinct, and four bytes each."""
+    note: bytes = b""
+    """For the caller's use, like the label, and of one length throughout an index."""
 
 
 class Hits(NamedTuple):
@@ -41,6 +47,7 @@ class Postings(Generic[Key]):
     size: Ints = field(default_factory=_nothing)
     rank: Ints = field(default_factory=_nothing)
     """The position of its key among those selected, or -1."""
+    notes: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
     selected: int = 0
 
     def select(
@@ -50,38 +57,41 @@ class Postings(Generic[Key]):
         numbers = dict(self.numbers)
         missing = [key for key in keys if key not in numbers]
         numbers.update(zip(missing, range(len(numbers), len(numbers) + len(missing)), strict=True))
-        loaded = [(numbers[key], label, tokens) for key, some in load(missing) for label, tokens in some]
-        group, label, size = (
-            np.array([(key, label, len(tokens) // 4) for key, label, tokens in loaded], int).reshape(-1, 3).T
-        )
-        added = np.empty((size.sum(), 2), "<u4")
-        added[:, 0] = np.repeat(np.arange(len(self.group), len(self.group) + len(group), dtype=np.uint32), size)
-        added[:, 1] = np.frombuffer(b"".join([tokens for _, _, tokens in loaded]), "<u4")
+        loaded = [(numbers[key], document) for key, some in load(missing) for document in some]
+        rows = np.array([(key, one.label, len(one.tokens) // 4) for key, one in loaded], int).reshape(-1, 3)
+        notes = np.append(self.notes, np.frombuffer(b"".join([one.note for _, one in loaded]), np.uint8))
+        added = np.empty((rows[:, 2].sum(), 2), "<u4")
+        added[:, 0] = np.repeat(np.arange(len(self.group), len(self.group) + len(rows), dtype=np.uint32), rows[:, 2])
+        added[:, 1] = np.frombuffer(b"".join([one.tokens for _, one in loaded]), "<u4")
         del loaded
         entries = added.view("<u8").ravel()
 
+        group, label, size = map(np.append, (self.group, self.label, self.size), rows.T)
+        notes = notes.reshape(len(group), len(notes) // max(len(group), 1))
         rank_of_group = np.full(len(numbers), -1)
         rank_of_group[[numbers[key] for key in keys]] = np.arange(len(keys))
-        group, label, size = np.append(self.group, group), np.append(self.label, label), np.append(self.size, size)
         rank = rank_of_group[group]
         kept = rank >= 0
-        selected = int(kept.sum())
+        grown = Postings(numbers, self.settled, self.recent, group, label, size, rank, notes, int(kept.sum()))
         if not self.numbers:
             entries.sort()
-            return Postings(numbers, entries, self.recent, group, label, size, rank, selected)
-        if len(self.recent) + len(entries) + size[~kept].sum() < len(self.settled) // 4:
-            recent = np.sort(np.concatenate((self.recent, entries))) if len(entries) else self.recent
-            return Postings(numbers, self.settled, recent, group, label, size, rank, selected)
+            return replace(grown, settled=entries)
+        if len(entries):
+            grown = replace(grown, recent=np.sort(np.concatenate((self.recent, entries))))
+        untidy = len(grown.recent) + size[~kept].sum()
+        return grown if untidy < len(self.settled) // 4 else grown._swept(keys)
 
-        pairs = (
-            np.concatenate((self.settled, self.recent, entries)).astype("<u8", copy=False).view("<u4").reshape(-1, 2)
-        )
+    def _swept(self, keys: Sequence[Key]) -> Postings[Key]:
+        kept = self.rank >= 0
+        pairs = np.concatenate((self.settled, self.recent), dtype="<u8").view("<u4").reshape(-1, 2)
         pairs = pairs[kept[pairs[:, 0]]]
         pairs[:, 0] = (np.cumsum(kept) - 1).astype(np.uint32)[pairs[:, 0]]
         settled = pairs.view("<u8").ravel()
         settled.sort()
-        numbers = {key: number for number, key in enumerate(keys)}
-        return Postings(numbers, settled, settled[:0], rank[kept], label[kept], size[kept], rank[kept], selected)
+        numbers, rank = {key: number for number, key in enumerate(keys)}, self.rank[kept]
+        return Postings(
+            numbers, settled, settled[:0], rank, self.label[kept], self.size[kept], rank, self.notes[kept], len(rank)
+        )
 
     def lookup(self, tokens: Ints, most: int) -> Hits:
         """The selected documents that hold each token, unless there are more than `most`."""

@@ -25,6 +25,7 @@ class Role(IntEnum):
     DEFINITION = 0x243F6A88
     LINE = 0x13198A2E
     WORD = 0x299F31D0
+    FREQUENT = 0x3707344A
     SCOPE = 0x452821E6
 
 
@@ -59,10 +60,10 @@ def fold(text: bytes) -> bytes:
 def names(text: bytes) -> set[bytes]:
     """Folded identifiers, hyphenated names with their hyphens dropped, and version numbers."""
     chunks = set(text.translate(_CHUNKS, b"_").split())
-    compounds = b" ".join([chunk for chunk in chunks if not chunk.isalnum()])
-    chunks.update(compounds.translate(_NAMES).split(), compounds.translate(_NAMES, b"-").split())
+    joined = b" ".join([chunk for chunk in chunks if not chunk.isalnum()])
+    chunks.update(joined.translate(_NAMES).split(), joined.translate(_NAMES, b"-").split())
     found = {name for name in chunks if len(name) >= SHORTEST and 45 not in name and 46 not in name}
-    found.update(_VERSION.findall(compounds))
+    found.update(_VERSION.findall(joined))
     return found
 
 
@@ -83,8 +84,14 @@ def called(text: bytes) -> set[bytes]:
     return set(fold(b" ".join(_CALLED.findall(text))).split())
 
 
-def repeated(text: bytes) -> set[bytes]:
-    return {name for name, count in Counter(text.translate(_NAMES, b"_").split()).items() if count > 1}
+def repeated(text: bytes, times: int = 2) -> set[bytes]:
+    counts = Counter(text.translate(_NAMES, b"_").split())
+    return {name for name, count in counts.items() if count >= times and len(name) >= SHORTEST}
+
+
+def compounds(text: bytes) -> set[bytes]:
+    """The folded names of several words, which prose does not use by chance."""
+    return {fold(name) for name in set(_SPELLED.findall(text)) if len(_stems(name)) > 1}
 
 
 def words(text: bytes) -> set[bytes]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -14,9 +14,11 @@ from tacit.ranking.edits import Edit, as_text
 from tacit.ranking.index import Index
 from tacit.ranking.paths import Kind
 from tacit.ranking.query import Query
-from tacit.ranking.ranker import rank
+from tacit.ranking.ranker import Ranked, rank
 from tacit.ranking.reasons import Describe, reasons, rule_text
+from tacit.ranking.signals.gather import Signals
 from tacit.ranking.suggestion import Evidence, Suggestion
+from tacit.rules.recommend import Recommendation, recommend
 from tacit.settings.schema import Settings
 from tacit.source.text import read_inside
 from tacit.workspace.change import Change
@@ -46,6 +48,10 @@ class Adviser:
         ranker = model.load()
         signals, ranked = rank(Query(index, self.change.edits, self.change.author), ranker)
         best = list(islice((one for one in ranked if self.wants(one.path)), top))
+        return self.explained(ranker, signals, best)
+
+    def explained(self, ranker: model.Model, signals: Signals, best: Sequence[Ranked]) -> Iterator[Suggestion]:
+        index = signals.query.index
         credits = ranker.credit(signals.names, signals.matrix[[one.row for one in best]]) if best else []
         for place, (one, credit) in enumerate(zip(best, credits, strict=True)):
             text = as_text(read_inside(self.root, one.path) or b"")
@@ -66,37 +72,36 @@ class Adviser:
             )
 
     def mined(self, history: History, miner: str, top: int) -> Iterator[Suggestion]:
-        from tacit.rules.recommend import recommend
-
         settings, name = self.settings, history.paths.__getitem__
-        edits = {history.file_of(edit.old_path): edit for edit in self.change.edits}
-        found = recommend(history.transactions, list(edits), miner, settings.measure, settings.aggregate, name)
-        open_ones = (
-            one for one in found if history.present[one.artifact] and name(one.artifact) not in self.change.files
-        )
-        for one in islice((one for one in open_ones if self.wants(name(one.artifact))), top):
-            evidence = []
-            for rule in one.rules[:_MOST_RULES]:
-                antecedent = tuple(sorted(edits[file].path for file in rule.antecedent))
-                text = rule_text(" and ".join(antecedent), len(rule.shared), rule.total, lately=False)
-                evidence.append(
-                    Evidence("rule", text, antecedent, len(rule.shared), rule.total, self.describe(rule.shared))
-                )
-            # Measures have no common scale, so an alert goes by the best rule's smoothed confidence.
-            sure = max(len(rule.shared) / (rule.total + 2) for rule in one.rules) >= _SURE_RULE[settings.eagerness]
-            path, source = name(one.artifact), self.change.edits[0]
-            source = next((edit for edit in self.change.edits if edit.path in evidence[0].antecedent), source)
-            yield Suggestion(
-                path=path,
-                symbol=None,
-                line=1,
-                score=one.score,
-                alert=sure and self.may_alert(path),
-                reason=evidence[0].text,
-                evidence=tuple(evidence),
-                source=source.path,
-                source_lines=edited_lines(source),
+        sources = {history.file_of(edit.old_path): (edit, edit.path) for edit in self.change.edits}
+        found = recommend(history.transactions, list(sources), miner, settings.measure, settings.aggregate, name)
+        present = ((one, name(one.artifact)) for one in found if history.present[one.artifact])
+        wanted = ((one, path) for one, path in present if path not in self.change.files and self.wants(path))
+        return (self.from_rules(one, path, sources) for one, path in islice(wanted, top))
+
+    def from_rules(self, found: Recommendation, path: str, sources: Mapping[int, tuple[Edit, str]]) -> Suggestion:
+        """`sources` has the edit and the name of each artifact in the query."""
+        evidence = []
+        for rule in found.rules[:_MOST_RULES]:
+            antecedent = tuple(sorted(sources[artifact][1] for artifact in rule.antecedent))
+            text = rule_text(" and ".join(antecedent), len(rule.shared), rule.total, lately=False)
+            evidence.append(
+                Evidence("rule", text, antecedent, len(rule.shared), rule.total, self.describe(rule.shared))
             )
+        # Measures have no common scale, so an alert goes by the best rule's smoothed confidence.
+        confidence = max(len(rule.shared) / (rule.total + 2) for rule in found.rules)
+        source, _ = min((sources[artifact] for artifact in found.rules[0].antecedent), key=lambda pair: pair[1])
+        return Suggestion(
+            path=path,
+            symbol=None,
+            line=1,
+            score=found.score,
+            alert=confidence >= _SURE_RULE[self.settings.eagerness] and self.may_alert(path),
+            reason=evidence[0].text,
+            evidence=tuple(evidence),
+            source=source.path,
+            source_lines=edited_lines(source),
+        )
 
 
 def edited_lines(edit: Edit, start: int | None = None) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tacit.arrays import Floats, Ints
 from tacit.ranking.query import Columns, Query
+from tacit.ranking.signals.forms import Forms
 from tacit.ranking.signals.habits import Habits
 from tacit.ranking.signals.mentions import Mentions
 from tacit.ranking.signals.naming import Naming
@@ -25,6 +26,7 @@ class Signals:
             "habits": Habits(query),
             "precedents": self.precedents,
             "mentions": self.mentions,
+            "forms": Forms(query),
             "naming": Naming(query),
             "shape": Shape(query),
         }

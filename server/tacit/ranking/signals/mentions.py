@@ -40,7 +40,15 @@ class Mentions(Family):
         parts = _union(diff.parts for diff in diffs)
         context = _union(diff.context_names for diff in diffs)
         moved = [edit for edit in edits if edit.new is None or edit.path != edit.old_path]
+        compounds = _union(diff.removed_compounds for diff in diffs)
+        fresh = self._unknown(new, Role.NAME)
+        replacements = {pair for diff in diffs for pair in diff.replacements if pair[0] in compounds or b"." in pair[0]}
+        still_defined = _union(edit.after.definitions for edit in edits) if undefined - defined else set()
         self.groups: dict[str, tuple[set[bytes], Role]] = {
+            "dangling": (self._unknown((undefined & compounds) - defined - still_defined, Role.DEFINITION), Role.NAME),
+            "renamed": ({old for old, new in replacements if new in fresh} - added, Role.NAME),
+            "replaced": ({old for old, _ in replacements} - added, Role.NAME),
+            "gone_compound": (gone & compounds, Role.NAME),
             "dropped": (undefined - defined, Role.NAME),
             "gone": (gone, Role.NAME),
             "gone_version": ({name for name in removed - added if b"." in name}, Role.NAME),
@@ -56,6 +64,9 @@ class Mentions(Family):
             "context_twice": (_repeated(diff.context_names for diff in diffs), Role.NAME),
             "part": (parts, Role.NAME),
             "file": ({row.stem for row in query.traits}, Role.NAME),
+            "about_changed": (added | removed, Role.FREQUENT),
+            "about_near": (parts | scopes, Role.FREQUENT),
+            "about_file": ({row.stem for row in query.traits}, Role.FREQUENT),
             "removed_line": (_union(diff.removed_lines - diff.added_lines for diff in diffs), Role.LINE),
             "added_line": (_union(diff.added_lines - diff.removed_lines for diff in diffs), Role.LINE),
             "context_line": (_union(diff.context_lines for diff in diffs), Role.LINE),
@@ -76,14 +87,16 @@ class Mentions(Family):
         self._weigh("vocabulary", names, _COMMONEST_IN_A_FILE)
         self._weigh("imported", names ^ np.uint32(Role.DEFINITION), 3)
         self._weigh("imports", offered, _COMMONEST_IN_A_FILE)
-        changed = (name for name in self.groups if name not in ("file", "part", "defines_near"))
+        changed = (name for name in self.groups if name not in ("file", "part", "defines_near", "about_file"))
         self.by_file["any"] = sum((np.sqrt(self.by_file[name]) for name in changed), np.zeros(query.index.size))
         self.by_file["any_dense"] = self.by_file["any"] / np.sqrt(query.index.content_size + 100)
         self.by_file["vocabulary_dense"] = self.by_file["vocabulary"] / np.sqrt(query.index.content_size + 100)
-        self._fresh(new, defined)
+        self._fresh(fresh, defined)
         self.leads = {
             **{"any": 20, "any_dense": 10, "vocabulary_dense": 8, "imported": 4, "imports": 4, "file": 4},
             **dict.fromkeys(("dropped", "gone", "gone_version", "gone_file", "redefined", "removed_line"), 8),
+            **dict.fromkeys(("dangling", "renamed"), 20),
+            **dict.fromkeys(("about_changed", "about_near"), 6),
             **dict.fromkeys(("defines_changed", "scope", "context_line"), 4),
         }
 
@@ -101,12 +114,16 @@ class Mentions(Family):
         self.by_file[name] = query.tally(file, worth)
         self.by_file[f"{name}_rarest"] = query.peak(file, worth)
 
-    def _fresh(self, new: set[bytes], defined: set[bytes]) -> None:
+    def _unknown(self, items: set[bytes], role: Role) -> set[bytes]:
+        """The names that no file held, or for definitions, that no unchanged file holds."""
+        listed, contents = list(items), self.query.index.contents
+        hits = contents.lookup(hashed(listed, role), COMMONEST * (role == Role.DEFINITION))
+        changed = np.bincount(hits.token, self.query.holds[contents.label[hits.document]], len(listed))
+        return {item for item, known in zip(listed, (hits.frequency > changed).tolist(), strict=True) if not known}
+
+    def _fresh(self, fresh: set[bytes], defined: set[bytes]) -> None:
         """A name that the project has never seen should be both defined and used by a finished change."""
         query = self.query
-        listed = list(new)
-        frequency = query.index.contents.lookup(hashed(listed), 0).frequency
-        fresh = {name for name, count in zip(listed, frequency.tolist(), strict=True) if not count}
         diffs = [edit.diff for edit in query.edits]
         shared = _repeated(diff.added_names & fresh for diff in diffs)
         called = _union(diff.called for diff in diffs) & fresh
@@ -116,6 +133,7 @@ class Mentions(Family):
             "fresh_undefined": len(called - defined - shared),
             "fresh_unused": len((fresh & defined) - shared - _union(diff.repeated for diff in diffs)),
             "fresh_once": len(fresh - shared - _union(diff.repeated for diff in diffs)),
+            "fresh_share": len(fresh) / (len(self.groups["new"][0]) + 1),
             "added_twice": len(_repeated(diff.added_names - diff.removed_names for diff in diffs)),
             **{f"{name}_count": len(self.groups[name][0]) for name in ("dropped", "gone", "redefined", "new")},
         }

@@ -10,6 +10,7 @@ from tacit.ranking.signals.family import Ballot, Family
 
 _DEEPEST = 400
 """Commits of one changed file that count."""
+_ONE_SITTING = 2 * 86400
 _CANDIDATE_DEPTH = 30
 
 
@@ -42,11 +43,21 @@ class Rules(Family):
         ballot.count(self, "last_piece", cover**2 * fading / np.maximum(ballot.others, 1) ** 2, 0.05)
         widest = ballot.overlap.max(initial=0)
         ballot.count(self, "tarmaq", (ballot.overlap == widest).astype(float), 1)
+        self._follow_ups(votes)
         self.overall["overlap"] = widest
         self.overall["overlap_share"] = widest / query.total
         self.overall["unseen_share"] = 1 - np.count_nonzero(self._depth) / len(query.edits)
         self.overall["least_depth"] = self._depth.min(initial=_DEEPEST)
-        self.leads = {"votes": 30, "lasting": 15, "covering": 12, "own": 6}
+        self.leads = {"votes": 30, "lasting": 15, "covering": 12, "own": 6, "follow_ups": 6}
+
+    def _follow_ups(self, votes: Floats) -> None:
+        """Some people spread one piece of work over a few commits in a row."""
+        history = self.query.index.history
+        commits = self._ballot.commits
+        beside = np.clip(commits[:, None] + np.array([-2, -1, 1, 2]), 0, len(history) - 1)
+        same = (history.author[beside] == history.author[commits, None]) & (beside != commits[:, None])
+        same &= abs(history.time[beside] - history.time[commits, None]) < _ONE_SITTING
+        Ballot(self.query, beside[same]).count(self, "follow_ups", np.repeat(votes, same.sum(axis=1)), 0.01)
 
     def columns(self, candidates: Ints) -> Columns:
         return {**super().columns(candidates), **self._forward(candidates), **self._backward(candidates)}
