@@ -4,6 +4,7 @@ import argparse
 from importlib import import_module
 
 from tacit.cli.main import COMMANDS, module_of
+from tacit.settings.schema import AGGREGATES, ALGORITHMS, EAGERNESS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,13 +30,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _offer_values(action: argparse.Action) -> None:
-    """An argument's placeholder in the help says what to complete it with."""
+    """An argument's name, or its placeholder in the help, says what to complete it with."""
     import shtab
 
     from tacit.rules.measures import MEASURES
 
-    if action.dest == "measure":
-        action.choices = list(MEASURES)
+    names = {"measure": list(MEASURES), "algorithm": ALGORITHMS, "aggregate": AGGREGATES, "eagerness": EAGERNESS}
+    action.choices = action.choices or names.get(action.dest)
     places = {"PATH": shtab.FILE, "FILE": shtab.FILE, "DIR": shtab.DIRECTORY}
     if action.metavar in places:
         vars(action)["complete"] = places[str(action.metavar)]

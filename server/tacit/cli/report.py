@@ -40,5 +40,5 @@ def run(arguments: argparse.Namespace) -> int:
         progress("Drawing", 0, 0)
         page = render(workspace.root.name, gather(workspace, history, concerns.snapshot))
     replace_file(file, page.encode())
-    print_line(str(file.absolute()))
+    print_line(str(file.resolve()))
     return 0

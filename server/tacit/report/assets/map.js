@@ -13,9 +13,9 @@ function boxes(items, trace) {
   };
 }
 
-function statementStroke(file, { line }) {
+function statementStroke(file, { line }, heading) {
   const [x, y, width, height] = file.box;
-  const level = y + (height * (Math.min(line, file.lines) - 0.5)) / file.lines;
+  const level = y + heading + ((height - heading) * (Math.min(line, file.lines) - 0.5)) / file.lines;
   return [[x + width * 0.08, level], [x + width * 0.92, level]];
 }
 
@@ -27,15 +27,18 @@ function mapFigure(concerns, chosenFile) {
   }
   const tinted = (file) => concerns.length === 1 && lit.has(file);
   const describe = (file) => [file.path, `${counted(file.lines, "line")}, ${counted(lit.get(file)?.length ?? 0, "statement")} lit`];
-  const marks = [...lit].flatMap(([file, statements]) => (file.box ? statements.map((s) => statementStroke(file, s)) : []));
   const [held, plain] = [colour("held"), colour("file")];
 
   function traces([across, down]) {
     const named = (name, [x, y, width, height]) => {
-      const text = height * down > LABEL.height + 4 && width * across > 30 && shortened(name, width * across - 6);
+      const text = height * down > 2 * LABEL.height && width * across > 30 && shortened(name, width * across - 6);
       return text ? [{ text, at: [x + 3 / across, y + 9 / down] }] : [];
     };
     const fileNames = (wanted) => files.filter((file) => tinted(file) === wanted).flatMap((file) => named(baseName(file), file.box));
+    const marks = files.flatMap((file) => {
+      const heading = named(baseName(file), file.box).length ? (LABEL.height + 3) / down : 0;
+      return (lit.get(file) ?? []).map((statement) => statementStroke(file, statement, heading));
+    });
     return [
       boxes(report.folders, { marker: { color: colour("panel"), line: { color: colour("rule"), width: 1 } } }),
       boxes(files, {
