@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacit.rules.measures import MEASURES, Shares, gains
+from tacit.rules.measures import BLIND_TO_THE_CONSEQUENT, MEASURES, Shares, gains
 
 # The value for N = 100, A = 10, x = 20 and both = 6; the neutral value; the bound.
 EXPECTED = {
@@ -74,6 +74,11 @@ def test_certainty_is_infinite_and_zero_over_zero_is_neutral():
     assert value("conviction", 3, 3, 5, 10) == inf
     assert value("conviction", 3, 3, 10, 10) == 1
     assert value("j-measure", 2, 2, 2, 8) == 0.5
+
+
+def test_which_measures_ignore_the_consequents_own_count():
+    blind = {name for name in MEASURES if value(name, 6, 10, 20, 100) == value(name, 6, 10, 30, 100)}
+    assert blind == BLIND_TO_THE_CONSEQUENT
 
 
 def test_independence_is_exactly_neutral():

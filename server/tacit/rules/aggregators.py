@@ -35,7 +35,7 @@ class Scores(NamedTuple):
     values: Floats
     """Indexed by aggregator, measure and consequent."""
     ties: Ints
-    """Likewise. Of equal values the larger wins: more positive rules (HCG only), the best rule's support, the older."""
+    """Likewise. Of equal values the larger wins: more positive rules (HCG only), then the best rule's support."""
 
 
 def score(rules: Rules, measures: Sequence[Measure], aggregators: Sequence[str]) -> Scores:
@@ -60,7 +60,7 @@ def score(rules: Rules, measures: Sequence[Measure], aggregators: Sequence[str])
             total = np.where(infinite, INFINITE, total) if name == "max" else total + infinite * INFINITE
             values[row][:, chosen] = np.where(best > 0, total, best)
             positive = np.count_nonzero(block > 0, axis=0) if name == "hcg" else 0
-            ties[row][:, chosen] = (positive << 24 | support) * len(consequents) - chosen
+            ties[row][:, chosen] = positive << 24 | support
     return Scores(consequents, values + np.array([[measure.neutral] for measure in measures]), ties)
 
 

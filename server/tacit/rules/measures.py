@@ -92,6 +92,11 @@ MEASURES = {
     "yules-y": Measure(lambda r: _contrast(sqrt(r.s * r.w), sqrt(r.u * r.v))),
     "zhang": Measure(lambda r: (r.s - r.ab) / np.maximum(r.s * r.not_b, r.b * r.u)),
 }
+BLIND_TO_THE_CONSEQUENT = frozenset(
+    {"confidence", "coverage", "descriptive-confirmed-confidence", "example-counterexample-rate", "laplace"}
+    | {"sebag-schoenauer", "support"}
+)
+"""The measures that do not depend on how often x occurs without A."""
 
 
 def gains(shares: Shares, measures: Sequence[Measure]) -> Floats:

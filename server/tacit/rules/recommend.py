@@ -1,6 +1,6 @@
 """A miner, a measure and an aggregator together: from a query to ranked artifacts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -29,12 +29,21 @@ class Recommendation(NamedTuple):
 
 
 def recommend(
-    transactions: Transactions, query: Ints | Sequence[int], miner: str, measure: str, aggregator: str
+    transactions: Transactions,
+    query: Ints | Sequence[int],
+    miner: str,
+    measure: str,
+    aggregator: str,
+    name: Callable[[int], str] = str,
 ) -> Iterator[Recommendation]:
-    """Best first, and lazily: take as many as you need. A negative number in the query is an unseen artifact."""
+    """Best first, and lazily: take as many as you need. Full ties go by `name`.
+
+    A negative number in the query stands for an artifact that the history has never seen.
+    """
     rules = mine(transactions, query, miner)
     consequents, [[values]], [[ties]] = score(rules, [MEASURES[measure]], [aggregator])
-    for position in np.lexsort((ties, values))[::-1]:
+    names = np.array([name(artifact) for artifact in consequents.tolist()])
+    for position in np.lexsort((names, -ties, -values)):
         artifact = int(consequents[position])
         behind = []
         for index in rules.antecedent[slice(*np.searchsorted(rules.consequent, (artifact, artifact + 1)))]:
