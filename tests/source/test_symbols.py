@@ -62,7 +62,8 @@ SAMPLES = {
         "f 1-1|M.g 2-2|M.h 3-3|works 4-4",
     ),
     "a.swift": (
-        "struct S {\n  init() {}\n  func f(a: Int) {}\n  func f(b: String) {}\n}\nextension S {\n  var n: Int { 1 }\n}\n",
+        "struct S {\n  init() {}\n  func f(a: Int) {}\n  func f(b: String) {}\n}\n"
+        "extension S {\n  var n: Int { 1 }\n}\n",
         "S 1-5|S.init 2-2|S.f(Int) 3-3|S.f(String) 4-4|S 6-8|S.n 7-7",
     ),
     "a.scala": ("object O {\n  def f(a: Int) = 1\n  def g = 2\n}\n", "O 1-4|O.f 2-2|O.g 3-3"),

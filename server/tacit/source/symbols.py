@@ -61,6 +61,7 @@ _PREAMBLES = {"comment", "line_comment", "block_comment", "multiline_comment", "
 _TYPE_NAME = re.compile(r"[\w:.]+(?=\s*(?:[<\[]|$))")
 _BLANKS = b" \t\n\r\f\v"
 _DEEPEST = 12
+_MINIFIED_COLUMN = 500
 _LONGEST_NAME = 120
 _KEPT_PIECES = 8000
 _pieces: dict[tuple[str, int], tuple[list[Symbol], bytes, bool]] = {}
@@ -77,7 +78,16 @@ def symbol_at(found: Sequence[Symbol], line: int) -> Symbol | None:
     return next((symbol for symbol in reversed(found) if symbol.first_line <= line <= symbol.last_line), None)
 
 
-def outline(grammar: str, text: str) -> Outline:
+def short_name(name: str) -> str:
+    """Without its containers and parameters: what other code calls it by. A test case gives its title."""
+    if " > " in name:
+        return name.rpartition(" > ")[2]
+    return name.partition("(")[0].rpartition(".")[2]
+
+
+def outline(grammar: str | None, text: str) -> Outline:
+    if grammar is None or not text:
+        return Outline([], zlib.crc32(text.encode(errors="replace").translate(None, _BLANKS)))
     cuts = [cut.end() for cut in _CUTS[grammar].finditer(text)] if grammar in _CUTS else []
     found: list[Symbol] = []
     remainder = lines = 0
@@ -122,7 +132,8 @@ def _read(grammar: str, text: str) -> tuple[list[Symbol], bytes, bool]:
         nodes = {label: captured[0] for label, captured in captures.items()}
         if "declarator" in nodes:
             nodes |= _declared(nodes["declarator"])
-        if "name" in nodes and nodes["name"].end_byte > nodes["name"].start_byte:
+        name = nodes.get("name")
+        if name and name.end_byte > name.start_byte and name.start_point[1] < _MINIFIED_COLUMN:
             kind = next(kind for kind in ("function", "class", "test") if kind in nodes)
             matches.append((*_extent(nodes[kind], source), kind, nodes))
     matches.sort(key=lambda match: (match[0].start_byte, -match[1].end_byte))
