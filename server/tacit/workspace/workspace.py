@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,6 +29,9 @@ from tacit.workspace import change as changes
 from tacit.workspace.advice import Adviser
 from tacit.workspace.change import Change
 from tacit.workspace.notes import caveats, obstacle
+
+if TYPE_CHECKING:
+    from tacit.workspace.symbols import Symbols
 
 _COMMITS_IN_WHY = 10
 _PARTNERS = 5
@@ -106,6 +111,8 @@ class Workspace:
         if history is None or history.commit != change.base:
             history = self._history_at(change.base, progress)
         adviser = Adviser(self.root, self.settings, change, self.describe)
+        if level == "symbol":
+            adviser = self._symbols.adviser(adviser, progress)
         if miner:
             found = tuple(adviser.mined(history, miner, top))
         else:
@@ -114,17 +121,28 @@ class Workspace:
         return Answer(change.paths, found, tuple(notes), calibrated=not miner)
 
     def why(self, first: str, second: str) -> Coupling:
+        """Each side is a path, or `path::symbol`."""
         history = self.history or self.read_history()
-        for path in (first, second):
+        paths = [one if history.file_of(one) >= 0 else one.partition("::")[0] for one in (first, second)]
+        for path in paths:
             if history.file_of(path) < 0:
                 cause = (
                     "has no history yet" if os.path.lexists(self.root / path) else "is not a file of this repository"
                 )
                 raise TacitError(f"{path} {cause}")
+        if paths != [first, second]:
+            return self._symbols.why(history, first, second, lambda places: self.describe(places, _COMMITS_IN_WHY))
         return self._coupling(history, first, second, _COMMITS_IN_WHY)
 
+    def prepare_partners(self, path: str, progress: Progress = silent) -> None:
+        """Parses the commits that `partners` needs in order to answer for the symbols of a file."""
+        if history := self.history:
+            self._symbols.prepare(history, path, progress)
+
     def partners(self, path: str, symbol: str | None = None) -> list[Coupling]:
-        """What usually changes with a file, without the commits. Never waits: empty until there is a history."""
+        """What usually changes with a symbol, or else its file, without the commits. It never waits for an index."""
+        if symbol and "_symbols" in vars(self) and (found := self._symbols.partners(path, symbol, self.settings)):
+            return found
         history = self.history
         if history is None or (file := history.file_of(path)) < 0:
             return []
@@ -161,6 +179,12 @@ class Workspace:
             cache_limit=self.store.limit,
             cache_problem=self.store.problem,
         )
+
+    @cached_property
+    def _symbols(self) -> Symbols:
+        from tacit.workspace.symbols import Symbols
+
+        return Symbols(self.repository, self.store)
 
     def _ends(self, base: str | None) -> tuple[str | None, str | None]:
         """HEAD, and the commit that changes are measured from."""
