@@ -66,7 +66,10 @@ def test_a_concerns_lens_opens_its_places_and_a_hover_explains(neovim):
 
         vim.fn.setqflist({{}}, 'f')
         vim.cmd('Tacit concerns')
-        assert(#quickfix('Tacit') > 0)
+        holds(quickfix('concerns')[1].text, '8 places in 8 files')
+        vim.cmd('Tacit concerns digest')
+        assert(#quickfix('checksum') == 8)
+        vim.cmd.cclose()
 
         vim.cmd.edit('{PARSER}')
         attached()

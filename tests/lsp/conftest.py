@@ -9,7 +9,7 @@ from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_cl
 from coupled import HALF_DONE, PARSER, write_history
 from scripted import TACIT, ScriptedRepository
 
-PATIENCE = 90
+PATIENCE = 25
 
 
 class Editor:
@@ -21,6 +21,7 @@ class Editor:
         self.published = []
         self.refreshes = 0
         self._version = 0
+        self._open = set()
 
     def uri(self, path=""):
         return (self.root / path).as_uri()
@@ -29,6 +30,7 @@ class Editor:
         return types.TextDocumentIdentifier(self.uri(path))
 
     def open(self, path, text=None):
+        self._open.add(path)
         text = (self.root / path).read_bytes().decode() if text is None else text
         item = types.TextDocumentItem(uri=self.uri(path), language_id="plaintext", version=0, text=text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
@@ -39,9 +41,11 @@ class Editor:
         change = types.TextDocumentContentChangeWholeDocument(text)
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(identifier, [change]))
 
-    def save(self, path, text):
-        self.open(path)
+    def save(self, path, text, announce=lambda: None):
+        if path not in self._open:
+            self.open(path)
         self.type(path, text)
+        announce()
         (self.root / path).write_bytes(text.encode())
         self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.document(path)))
 

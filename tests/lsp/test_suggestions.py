@@ -63,9 +63,10 @@ async def test_a_checkout_is_noticed_unprompted(start, project):
 
 async def test_diagnostics_hold_still_while_typing_and_follow_unsaved_lines(editor):
     await editor.alert()
-    await editor.suggested()
+    await editor.until(lambda: "`print_node` in" in editor.diagnostics()[0].message)
     published = len(editor.published)
 
+    editor.save(PARSER, HALF_DONE.replace("NODE_MONEY)", "NODE_MONEY) "))
     editor.type(PARSER, "\n\n\n" + HALF_DONE)
     await editor.suggested()
 
@@ -73,6 +74,13 @@ async def test_diagnostics_hold_still_while_typing_and_follow_unsaved_lines(edit
     titles = [action.title for action in await editor.actions(PARSER, EDITED_ROW + 3)]
     assert "Why src/printer.py?" in titles
     assert not await editor.actions(PARSER, EDITED_ROW, trigger_kind=types.CodeActionTriggerKind.Automatic)
+
+
+async def test_an_autosave_counts_in_the_end(editor):
+    await editor.alert()
+    autosave = types.WillSaveTextDocumentParams(editor.document(PRINTER), types.TextDocumentSaveReason.AfterDelay)
+    editor.save(PRINTER, OTHER_HALF, lambda: editor.client.text_document_will_save(autosave))
+    await editor.silence()
 
 
 async def test_a_burst_of_saves_ends_in_the_right_answer(editor, project):
@@ -142,10 +150,14 @@ async def test_never_suggest_writes_the_pair_beside_the_users_comments(editor, p
 
 async def test_a_hover_on_a_definition_says_what_it_changes_with(editor):
     editor.open(PARSER, parser(KINDS).replace("tokens.", "tokens.\f\u2028").replace("\n", "\r\n"))
-    hover = await editor.until(lambda: editor.hover(PARSER, 3, 6))
 
-    assert "usually changes with" in hover.contents.value
-    assert PRINTER in hover.contents.value
+    async def by_symbol():
+        hover = await editor.hover(PARSER, 3, 6)
+        return hover if hover and "This file" not in hover.contents.value else None
+
+    hover = await editor.until(by_symbol)
+
+    assert f"**This function usually changes with**\n\n- `print_node` in [`{PRINTER}`]" in hover.contents.value
     assert hover.range == types.Range(types.Position(3, 4), types.Position(3, 15))
     assert await editor.hover(PARSER, 3, 17) is None
     assert await editor.hover(PARSER, 999, 999) is None

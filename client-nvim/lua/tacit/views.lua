@@ -36,12 +36,12 @@ function M.places(client, uri, concern, line)
   end)
 end
 
---- One entry for each concern; or, when the words leave just one, each of its statements.
+--- One entry for each concern; or, given words, each statement of the nearest concern.
 function M.concerns(client, uri, words)
   server.ask(client, 'tacit.listConcerns', { uri, words }, function(report)
     if #report.concerns == 0 then
       return server.tell(table.concat(report.notes, ' '))
-    elseif #report.concerns == 1 then
+    elseif words ~= '' then
       return M.places(client, uri, report.concerns[1].id)
     end
     list('concerns', vim.tbl_map(function(concern)
@@ -50,8 +50,8 @@ function M.concerns(client, uri, words)
   end)
 end
 
-function M.why(client, uri, other)
-  server.ask(client, 'tacit.explanation', { uri, other }, function(markdown)
+function M.why(client, uri, other, symbol)
+  server.ask(client, 'tacit.explanation', { uri, other, symbol }, function(markdown)
     local lines = vim.split(markdown, '\n', { trimempty = true })
     vim.lsp.util.open_floating_preview(lines, 'markdown', { border = 'rounded', focus_id = 'tacit.why' })
   end)

@@ -47,15 +47,21 @@ def _go_to(document: Document, suggestion: Suggestion) -> types.CodeAction:
 
 def _for_alert(document: Document, suggestion: Suggestion) -> Iterator[types.CodeAction]:
     project = document.project
-    pair = document.uri, project.uri(suggestion.path)
-    source, target = wording.short_path(suggestion.source), wording.short_path(suggestion.path)
+    pair = [
+        document.uri,
+        project.uri(suggestion.path),
+        *([escape.plain(suggestion.symbol)] if suggestion.symbol else []),
+    ]
+    source, target = wording.short_path(suggestion.source), wording.brief(project.state.answer, suggestion)
     resolved = [diagnostic(project, project.state.answer, suggestion)]
-    for action in (
+    found = [
         _go_to(document, suggestion),
         _action(f"Why {target}?", "tacit.showWhy", *pair),
         _action(f"Dismiss {target} for this change", "tacit.dismiss", *pair),
-        _action(f"Never suggest {target} with {source}", "tacit.mute", *pair),
-    ):
+    ]
+    if suggestion.path != suggestion.source:
+        found.append(_action(f"Never suggest {wording.short_path(suggestion.path)} with {source}", "tacit.mute", *pair))
+    for action in found:
         action.diagnostics = resolved
         yield action
 

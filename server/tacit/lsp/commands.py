@@ -14,7 +14,7 @@ from tacit.lsp.markdown import Writer
 from tacit.lsp.project import Project
 from tacit.lsp.records import Record
 from tacit.lsp.session import Session
-from tacit.ranking.suggestion import Suggestion
+from tacit.ranking.suggestion import Answer, Suggestion
 
 if TYPE_CHECKING:
     from tacit.concerns.snapshot import Snapshot
@@ -33,14 +33,14 @@ async def go_to(session: Session, uri: str, row: int) -> None:
 
 
 @_command("dismiss")
-async def dismiss(session: Session, uri: str, target: str) -> None:
-    project, suggestion = _suggestion(session, uri, target)
+async def dismiss(session: Session, uri: str, target: str, symbol: str | None = None) -> None:
+    project, suggestion = _suggestion(session, uri, target, symbol)
     project.live.dismiss(suggestion)
 
 
 @_command("mute")
-async def mute(session: Session, uri: str, target: str) -> None:
-    project, suggestion = _suggestion(session, uri, target)
+async def mute(session: Session, uri: str, target: str, symbol: str | None = None) -> None:
+    project, suggestion = _suggestion(session, uri, target, symbol)
     await asyncio.to_thread(project.live.mute, suggestion)
 
 
@@ -80,14 +80,14 @@ async def list_places(session: Session, uri: str, concern: int, except_row: int 
 
 
 @_command("explanation")
-async def explanation(session: Session, uri: str, other: str | None = None) -> str:
+async def explanation(session: Session, uri: str, other: str | None = None, symbol: str | None = None) -> str:
     project, path = session.demand(uri)
     writer = Writer(project, links=False)
     answer = await project.live.fresh_answer()
     if other is None:
         return writer.answer(answer)
     second = _path_in(session, project, other)
-    if suggestion := next((each for each in answer.suggestions if each.path == second), None):
+    if suggestion := _find(answer, second, symbol):
         return writer.suggestion(answer, suggestion)
     if path == ".":
         raise TacitError(f"{second} is not suggested")
@@ -95,8 +95,8 @@ async def explanation(session: Session, uri: str, other: str | None = None) -> s
 
 
 @_command("showWhy")
-async def show_why(session: Session, uri: str, other: str | None = None) -> None:
-    session.editor.spawn(session.editor.show_page("why", await explanation(session, uri, other)))
+async def show_why(session: Session, uri: str, other: str | None = None, symbol: str | None = None) -> None:
+    session.editor.spawn(session.editor.show_page("why", await explanation(session, uri, other, symbol)))
 
 
 @_command("showSuggestions")
@@ -130,12 +130,18 @@ def _path_in(session: Session, project: Project, uri: str) -> str:
     return path
 
 
-def _suggestion(session: Session, uri: str, target: str) -> tuple[Project, Suggestion]:
+def _find(answer: Answer, path: str, symbol: str | None) -> Suggestion | None:
+    """The symbol only tells apart several suggestions in one changed file."""
+    found = [each for each in answer.suggestions if each.path == path]
+    named = [each for each in found if each.symbol and escape.plain(each.symbol) == symbol]
+    return next(iter(named or found), None)
+
+
+def _suggestion(session: Session, uri: str, target: str, symbol: str | None) -> tuple[Project, Suggestion]:
     project, _ = session.demand(uri)
     path = _path_in(session, project, target)
-    for suggestion in project.state.answer.suggestions:
-        if suggestion.path == path:
-            return project, suggestion
+    if suggestion := _find(project.state.answer, path, symbol):
+        return project, suggestion
     raise TacitError(f"{path} is no longer suggested")
 
 

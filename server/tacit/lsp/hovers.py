@@ -35,7 +35,7 @@ def hover(document: Document, position: types.Position, writer: Writer) -> types
 
 def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[str]:
     project = document.project
-    if couplings := project.live.partners(document.path, symbol.name):
+    if couplings := project.live.symbols.partners(document.path, symbol.name):
         yield writer.partners("This file" if couplings[0].first == document.path else f"This {symbol.kind}", couplings)
     lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.alignment.line(row))]
     snapshot = project.state.concerns

@@ -35,7 +35,7 @@ def _suggestions(document: Document) -> Iterator[tuple[int, types.Command]]:
     answer = document.project.state.answer
     if answer.suggestions and document.path in answer.changed:
         best = " · ".join(
-            f"{wording.short_path(suggestion.path, _LONGEST_PATH)} ({wording.strength(answer, suggestion)})"
+            f"{wording.brief(answer, suggestion, _LONGEST_PATH)} ({wording.strength(answer, suggestion)})"
             for suggestion in answer.suggestions[:SUGGESTIONS_IN_A_LENS]
         )
         title = escape.editor_label(f"Also change? {best}")

@@ -74,6 +74,7 @@ class Session:
         self._sources.pop(uri, None)
         if document := self._documents.pop(uri, None):
             document.project.documents.pop(document.path, None)
+            document.project.live.symbols.closed(document.path)
 
     def save(self, uri: str) -> None:
         file = real_path(uri)
@@ -150,6 +151,7 @@ class Session:
             path = file.relative_to(project.root).as_posix()
             document = Document(uri, project, path, self._sources[uri], self.editor.server.workspace.position_codec)
             self._documents[uri] = project.documents[path] = document
+            project.live.symbols.opened(path)
             self.publishers[project].opened(uri)
 
     def _publish(self, project: Project) -> None:

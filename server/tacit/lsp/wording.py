@@ -19,6 +19,13 @@ def target(suggestion: Suggestion, quote: str = "") -> str:
     return f"{quote}{suggestion.symbol}{quote} in {path}" if suggestion.symbol else path
 
 
+def brief(answer: Answer, suggestion: Suggestion, longest: int = LONGEST_PATH) -> str:
+    """The file, unless that has changed already and the suggestion is another symbol of it."""
+    if suggestion.symbol and suggestion.path in answer.changed:
+        return suggestion.symbol
+    return short_path(suggestion.path, longest)
+
+
 def strength(answer: Answer, suggestion: Suggestion) -> str:
     return f"{suggestion.score:.0%}" if answer.calibrated else f"score {suggestion.score:.2g}"
 

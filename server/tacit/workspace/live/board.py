@@ -50,14 +50,14 @@ class Board:
         self._cancellations += 1
 
     @contextmanager
-    def task(self, name: str) -> Iterator[Progress]:
+    def task(self, name: str, shown: bool = True) -> Iterator[Progress]:
         """Whatever the block raises ends here, as a problem that stands until the task next succeeds."""
         started, cancellations = time.monotonic(), self._cancellations
 
         def progress(stage: str, done: int, total: int) -> None:
             if self.closed or cancellations != self._cancellations:
                 raise Cancelled
-            if time.monotonic() - started > UNNOTICED_SECONDS:
+            if shown and time.monotonic() - started > UNNOTICED_SECONDS:
                 self._show(name, Activity(stage, min(100 * done // max(total, 1), 100)))
             self._nobody_waiting.wait(LONGEST_PAUSE_SECONDS)
 

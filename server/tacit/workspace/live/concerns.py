@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tacit.wording import counted
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 
@@ -109,3 +110,5 @@ class LiveConcerns:
         state = self._board.state
         if model.snapshot is not state.concerns:
             self._board.post(concerns=model.snapshot, concerns_version=state.concerns_version + 1)
+            past_limit = f"concerns leave out {counted(model.snapshot.left_out, 'file')}, past the limit on size"
+            self._board.complain("size", [past_limit] if model.snapshot.left_out else [])

@@ -15,6 +15,7 @@ from tacit.workspace.live.board import Board
 from tacit.workspace.live.concerns import LiveConcerns
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.suggestions import LiveSuggestions
+from tacit.workspace.live.symbols import LiveSymbols
 
 if TYPE_CHECKING:
     from watchdog.observers.api import BaseObserver
@@ -35,13 +36,16 @@ class _TooMuchToRead(Cancelled):
 
 
 class LiveHistory:
-    def __init__(self, root: Path, board: Board, suggestions: LiveSuggestions, concerns: LiveConcerns) -> None:
+    def __init__(
+        self, root: Path, board: Board, suggestions: LiveSuggestions, symbols: LiveSymbols, concerns: LiveConcerns
+    ) -> None:
         self.indexed: Workspace | None = None
         """A copy of the workspace as it was last indexed, which further indexing leaves alone."""
         self.sketching = False
         self._root = root
         self._board = board
         self._suggestions = suggestions
+        self._symbols = symbols
         self._concerns = concerns
         self._lane = Lane("history")
         self._overrides: Mapping[str, object] = {}
@@ -145,3 +149,4 @@ class LiveHistory:
             self.sketching = True
             workspace.index(progress)
         self.indexed = copy.copy(workspace)
+        self._symbols.adopt(self.indexed)

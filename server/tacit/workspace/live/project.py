@@ -18,6 +18,7 @@ from tacit.workspace.live.concerns import LiveConcerns
 from tacit.workspace.live.history import LiveHistory
 from tacit.workspace.live.state import State
 from tacit.workspace.live.suggestions import BURST_SECONDS, LiveSuggestions
+from tacit.workspace.live.symbols import LiveSymbols
 
 if TYPE_CHECKING:
     from tacit.concerns.snapshot import Snapshot
@@ -35,9 +36,10 @@ class LiveProject:
         self.root = root
         self.in_git = in_git
         self._board = Board(on_change)
-        self._suggestions = LiveSuggestions(self._board)
+        self.symbols = LiveSymbols(self._board)
+        self._suggestions = LiveSuggestions(self._board, self.symbols)
         self._concerns = LiveConcerns(root, self._board)
-        self._history = LiveHistory(root, self._board, self._suggestions, self._concerns)
+        self._history = LiveHistory(root, self._board, self._suggestions, self.symbols, self._concerns)
         self._overrides: Mapping[str, object] = {}
         self._configured = asyncio.Event()
         if not in_git:
@@ -98,12 +100,8 @@ class LiveProject:
 
     def close(self) -> None:
         self._board.closed = True
-        for part in (self._history, self._suggestions, self._concerns):
+        for part in (self._history, self._suggestions, self.symbols, self._concerns):
             part.close()
-
-    def partners(self, path: str, symbol: str) -> list[Coupling]:
-        workspace = self._history.indexed
-        return workspace.partners(path, symbol) if workspace else []
 
     async def fresh_answer(self) -> Answer:
         await self._catch_up()

@@ -5,12 +5,15 @@ from __future__ import annotations
 import threading
 import time
 from concurrent.futures import Future
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tacit.ranking.suggestion import Answer, Suggestion
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
+from tacit.workspace.live.refinement import Refinement
 from tacit.workspace.live.steadiness import Steadiness
+from tacit.workspace.live.symbols import LiveSymbols
 
 if TYPE_CHECKING:
     from tacit.workspace.change import Change
@@ -25,8 +28,10 @@ MOST_SAVES = 12
 
 
 class LiveSuggestions:
-    def __init__(self, board: Board) -> None:
+    def __init__(self, board: Board, symbols: LiveSymbols) -> None:
         self._board = board
+        self._symbols = symbols
+        self._refinement = Refinement()
         self._lane = Lane("suggestions")
         self._steadiness = Steadiness()
         self._lock = threading.Lock()
@@ -69,8 +74,8 @@ class LiveSuggestions:
 
     def dismiss(self, suggestion: Suggestion) -> None:
         def hide() -> None:
-            self._steadiness.dismiss(suggestion)
             if self._answer:
+                self._steadiness.dismiss(self._answer, suggestion)
                 self._show(self._asked, self._answer)
 
         self._lane.ask(hide)
@@ -101,7 +106,8 @@ class LiveSuggestions:
             workspace, change = basis
             for path in unread:
                 change = workspace.after_save(change, path)
-            answer = self._answer if (workspace, change) == self._asked else workspace.suggest(change)
+            is_new = (workspace, change) != self._asked
+            answer = workspace.suggest(change) if is_new else self._answer
             with self._lock:
                 # Otherwise another update is waiting, and this answer is stale before it is shown.
                 current = self._basis is basis and self._saves == saves
@@ -109,9 +115,22 @@ class LiveSuggestions:
                     self._basis, self._unread, self._busy = (workspace, change), set(), False
             if current and answer:
                 self._show((workspace, change), answer)
+                if is_new:
+                    self._symbols.refine(workspace, change, partial(self._refined, answer))
+
+    def _refined(self, files: Answer, symbols: Answer) -> None:
+        def show() -> None:
+            if files is self._answer:
+                self._refinement = Refinement(files, symbols)
+                self._update()
+
+        self._lane.schedule("refined", show)
 
     def _show(self, asked: tuple[Workspace, Change] | None, answer: Answer) -> None:
         if asked and self._asked and asked[0] is not self._asked[0]:
             self._steadiness.forget_shown()
+        if not answer.changed or (asked and self._asked and asked[0].settings != self._asked[0].settings):
+            self._refinement = Refinement()
         self._asked, self._answer = asked, answer
-        self._board.post(answer=self._steadiness.present(answer), base=asked[1].base if asked else None)
+        shown = self._steadiness.present(self._refinement.applied_to(answer))
+        self._board.post(answer=shown, base=asked[1].base if asked else None)
