@@ -30,8 +30,9 @@ def program():
     return find
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser(program):
+    """Not for the whole session, since Playwright's event loop would block the asynchronous tests."""
     chromium = program("chromium")
     from playwright.sync_api import sync_playwright
 

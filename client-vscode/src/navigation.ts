@@ -1,0 +1,86 @@
+/** Ways to get from a list of suggestions or concerns to the code. */
+import * as vscode from "vscode";
+import type { Location } from "vscode-languageclient";
+import type { Highlight } from "./highlight";
+import { type Server, toLocation } from "./server";
+import { literal, projectName } from "./tree";
+
+/** The active file, else the project that the user picks. */
+export async function chooseProject(server: Server): Promise<string | undefined> {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  if (active?.scheme === "file") {
+    return active.toString();
+  }
+  const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri.toString()) ?? [];
+  const roots = server.projects.length ? server.projects.map((project) => project.root) : folders;
+  if (roots.length === 0) {
+    throw new Error("Open a folder or a file first.");
+  }
+  const choices = roots.map((root) => ({ label: literal(projectName(root)), root }));
+  return roots.length === 1 ? roots[0] : (await vscode.window.showQuickPick(choices))?.root;
+}
+
+async function open(location: Location): Promise<void> {
+  const { uri, range } = toLocation(location);
+  await vscode.window.showTextDocument(uri, { selection: range.with({ end: range.start }) });
+}
+
+async function peek(uri: string, line: number, places: { location: Location }[]): Promise<void> {
+  const locations = places.map((place) => toLocation(place.location));
+  const at = new vscode.Position(line, 0);
+  await vscode.commands.executeCommand("editor.action.peekLocations", vscode.Uri.parse(uri), at, locations, "peek");
+}
+
+export async function peekSuggestions(server: Server, uri: string): Promise<void> {
+  await peek(uri, 0, (await server.ask("tacit.listSuggestions", uri)).suggestions);
+}
+
+export async function peekPlaces(server: Server, uri: string, concern: number, line: number): Promise<void> {
+  await peek(uri, line, (await server.ask("tacit.listPlaces", uri, concern, line)).places);
+}
+
+function tell(notes: string[]): void {
+  void vscode.window.showInformationMessage(literal(notes.join(" ")));
+}
+
+export async function pickSuggestion(server: Server, uri: string): Promise<void> {
+  const { suggestions, notes } = await server.ask("tacit.listSuggestions", uri);
+  if (suggestions.length === 0) {
+    return tell(notes);
+  }
+  const choices = suggestions.map(({ path, symbol, strength, reason, location }) => ({
+    label: literal(symbol ? `${symbol} in ${path}` : path),
+    description: strength,
+    detail: literal(reason),
+    location,
+  }));
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "You may also need to change" });
+  if (choice) {
+    await open(choice.location);
+  }
+}
+
+export async function pickConcern(server: Server, highlight: Highlight, root: string): Promise<void> {
+  const waiting = { location: vscode.ProgressLocation.Window, title: "Tacit: finding concerns" };
+  const { concerns, notes } = await vscode.window.withProgress(waiting, () => server.ask("tacit.listConcerns", root));
+  if (concerns.length === 0) {
+    return tell(notes);
+  }
+  const choices = concerns.map(({ id, title, spread, words }) => ({
+    id,
+    label: literal(title),
+    description: spread,
+    detail: words.join(" "),
+  }));
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Find a concern", matchOnDetail: true });
+  if (!choice) {
+    return;
+  }
+  const { places } = await server.ask("tacit.listPlaces", root, choice.id);
+  const first = places[0]?.location;
+  if (first) {
+    await open(first);
+    await highlight.choose({ root, concern: choice.id });
+    await peek(first.uri, first.range.start.line, places);
+  }
+}

@@ -1,0 +1,141 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from coupled import EDITED_ROW, HALF_DONE, OTHER_HALF, PARSER, PRINTER, write_history
+from planted import PLANTED
+from scripted import ScriptedRepository
+from workbench import running
+
+LENS, PROBLEM, STATUS = ".codelens-decoration a", ".markers-panel .monaco-list-row", ".statusbar-item"
+
+
+def added_lines(text):
+    return "".join(text.splitlines(keepends=True)[EDITED_ROW : EDITED_ROW + 2])
+
+
+@pytest.fixture(scope="session")
+def vsix(program, checkout):
+    program("code-server")
+    client = checkout / "client-vscode"
+    if not (client / "node_modules").exists():
+        subprocess.run([program("npm"), "ci"], cwd=client, check=True)
+    subprocess.run([program("npm"), "run", "package"], cwd=client, check=True)
+    return client / "tacit.vsix"
+
+
+@pytest.fixture
+def vscode(program, vsix, browser, tmp_path, home):
+    def start(target, environment=home, **options):
+        return running(program("code-server"), browser, vsix, tmp_path / "vscode", target, environment, **options)
+
+    return start
+
+
+def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, project):
+    with vscode(project.root) as code:
+        keyboard = code.page.keyboard
+        code.see(STATUS, "Tacit")
+        code.open(PARSER, EDITED_ROW + 1)
+        code.save(added_lines(HALF_DONE))
+        code.see(".squiggly-info")
+        keyboard.press("Control+Home")
+        code.see(LENS, f"Also change? {PRINTER}").click()
+        code.see(".peekview-widget", "printer.py")
+        keyboard.press("Escape")
+
+        code.command("Source Control: Focus on You may also need to change View")
+        code.row("printer.py").locator(".monaco-tl-twistie").click()
+        code.see(".customview-tree .monaco-list-row[aria-level='2'][aria-expanded]", "commits").click()
+        code.row("Support empty").click()
+        code.see(".multiDiffEditor", "NODE_EMPTY")
+
+        code.command("View: Focus Problems")
+        code.see(PROBLEM, "You may also need to change")
+        code.open(PARSER, EDITED_ROW + 1, 6)
+        keyboard.press("Control+.")
+        code.see(".action-widget .monaco-list-row.focused", "Go to")
+        keyboard.press("Enter")
+        code.see(".tab.active", "printer.py")
+        code.open(PRINTER, EDITED_ROW + 1)
+        code.save(added_lines(OTHER_HALF))
+        code.gone(PROBLEM)
+
+        code.open(PARSER, 4, 7)
+        code.hover("usually changes with")
+        code.open("src/part_0.py", 3, 7)
+        lens = code.see(LENS, "7 other places")
+        code.hover("Subtlety")
+        lens.click()
+        code.see(".peekview-widget", "Locations (7)")
+        keyboard.press("Escape")
+
+        code.command("Explorer: Focus on Concerns View")
+        concern = code.row("8 places in 8 files")
+        concern.click()
+        concern.get_by_label("Highlight Statements").click()
+        code.see(".view-overlays [class*='TextEditorDecorationType']")
+        code.see(".customview-tree .monaco-list-row[aria-level='2'][aria-expanded]", "part_3.py").click()
+        code.row(PLANTED).click()
+        code.see(".tab.active", "part_3.py")
+
+
+def test_several_roots_with_settings_of_their_own(vscode, project, tmp_path):
+    other = write_history(ScriptedRepository(tmp_path / "other"), target="src/writer.py")
+    project.commit({"tacit.toml": "lenses = false\n"})
+    other.commit({"tacit.toml": "lenses = false\n", ".vscode/settings.json": '{"tacit.lenses": true}'})
+    for each in (project, other):
+        each.write({PARSER: HALF_DONE})
+    both = tmp_path / "both.code-workspace"
+    both.write_text(json.dumps({"folders": [{"path": "project"}, {"path": "other"}]}))
+
+    with vscode(both) as code:
+        code.see(STATUS, "Tacit")
+        code.command("View: Focus Problems")
+        code.see(PROBLEM, PRINTER)
+        code.see(PROBLEM, "src/writer.py").click()
+        code.see(".squiggly-info")
+        code.page.keyboard.press("Control+Home")
+        code.see(LENS, "src/writer.py")
+
+        code.command("Tacit: Restart Server")
+        code.see(PROBLEM, PRINTER).click()
+        code.see(".breadcrumbs-control", "project")
+        code.hover("You may also need to change")
+        code.page.keyboard.press("Control+Home")
+        code.see(".view-line", "Reads")
+        assert code.page.locator(LENS).filter(visible=True).count() == 0
+
+
+def test_a_missing_server_is_installed_with_one_click(vscode, program, project, home, tmp_path):
+    folders = [folder for folder in home["PATH"].split(os.pathsep) if not (Path(folder) / "tacit").exists()]
+    environment = {
+        **home,
+        "PATH": os.pathsep.join([*folders, str(Path(program("uv")).parent)]),
+        "UV_TOOL_BIN_DIR": str(tmp_path / "bin"),
+        "UV_CACHE_DIR": os.environ.get("UV_CACHE_DIR", str(Path.home() / ".cache" / "uv")),
+    }
+    project.write({PARSER: HALF_DONE})
+
+    with vscode(project.root, environment) as code:
+        code.see(".notification-toast", "not installed").get_by_role("button", name="Install").click()
+        code.see(STATUS + " .codicon-info")
+        code.open(PARSER)
+        code.see(LENS, PRINTER)
+    assert (tmp_path / "bin" / "tacit").exists()
+
+
+def test_it_starts_only_once_the_folder_is_trusted(vscode, project):
+    with vscode(project.root, settings={"security.workspace.trust.startupPrompt": "never"}, trusted=False) as code:
+        code.see(STATUS, "Restricted Mode")
+        code.open(PARSER)
+        code.command("Workspaces: Manage Workspace Trust")
+        trust = code.see(".workspace-trust-editor .monaco-button", "Trust")
+        assert not (project.root / ".git" / "tacit").exists()
+        assert code.page.locator(STATUS, has_text="Tacit").count() == 0
+
+        trust.click()
+        code.see(STATUS, "Tacit")
