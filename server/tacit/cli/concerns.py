@@ -1,4 +1,4 @@
-"""tacit concerns: the small concerns that run through a folder."""
+"""`tacit concerns`: the small concerns that run through a folder."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from tacit.wording import counted
 if TYPE_CHECKING:
     from tacit.concerns.records import Concern, Location
     from tacit.concerns.snapshot import Snapshot
+    from tacit.workspace.concerns import Concerns
 
 _PLACES = 3
 _MOST_TOPICS = 20_000
@@ -20,9 +21,7 @@ _LONGEST_EXCERPT = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", nargs="?", type=Path, metavar="DIR", help="any folder (default: this repository, or else this folder)"
-    )
+    add_folder(parser)
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
         "--all", action="store_true", help="list every idiom, theme and topic, not only those worth a lens"
@@ -34,6 +33,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--topics", type=topic_count, metavar="K", help="fit afresh with this many topics")
     parser.add_argument("--seed", type=seed, metavar="N", help="fit afresh with this random seed")
     add_json(parser)
+
+
+def add_folder(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "folder", nargs="?", type=Path, metavar="DIR", help="any folder (default: this repository, or else this folder)"
+    )
+
+
+def open_concerns(arguments: argparse.Namespace) -> Concerns:
+    from tacit.workspace.concerns import Concerns, project_root
+
+    concerns = Concerns.open(arguments.folder or project_root(working_directory()))
+    for problem in concerns.problems:
+        notice(problem)
+    return concerns
 
 
 def topic_count(text: str) -> int:
@@ -49,11 +63,7 @@ def seed(text: str) -> int:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tacit.workspace.concerns import Concerns, project_root
-
-    concerns = Concerns.open(arguments.folder or project_root(working_directory()))
-    for problem in concerns.problems:
-        notice(problem)
+    concerns = open_concerns(arguments)
     with progress_bar() as progress:
         if arguments.seed is None and arguments.topics is None:
             concerns.refresh(progress)

@@ -1,9 +1,7 @@
 """Documents laid end to end. Statements and definitions are numbered through the whole folder."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from tacit.arrays import Flags, Floats, Ints, offsets, spans
 from tacit.concerns.document import DEFINITION, STATEMENT, Document
 from tacit.concerns.lexicon import Lexicon
 from tacit.concerns.matrices import Matrix, rows_of
+from tacit.topics.state import Tokens
 
 UBIQUITOUS_SHARE = 0.03
 UBIQUITOUS_FLOOR = 200
@@ -32,11 +31,16 @@ class Corpus:
         self.definitions = _joined([part.definitions for part in parts], DEFINITION)
         self.size = len(self.statements)
         self.file: Ints = np.repeat(np.arange(len(parts), dtype=np.int32), np.diff(self.files))
-        terms, titles = (_joined([part[field] for part in parts], np.dtype(np.int32)) for field in (1, 3))
+        terms = _joined([part.terms for part in parts], np.dtype(np.int32))
+        titles = _joined([part.titles for part in parts], np.dtype(np.int32))
         self.holds: Matrix = rows_of(self.statements["size"], terms, self.width)
         """Statements by terms."""
         self.titles: Matrix = rows_of(self.definitions["title_size"], titles, self.width)
         """Definitions by the words of their names."""
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.files, self.holds.indptr, self.holds.indices)
 
     @cached_property
     def frequency(self) -> Floats:
@@ -54,6 +58,11 @@ class Corpus:
         return np.log((self.size + 1) / np.maximum(self.frequency, 1))
 
     @cached_property
+    def mostly_prose(self) -> bool:
+        """Otherwise the prose is the code's documentation, and what recurs in it is not worth showing."""
+        return bool(self.statements["prose"].sum() > 0.75 * self.size)
+
+    @cached_property
     def scope(self) -> Ints:
         """For each statement, the definition that is its function, or else its file."""
         scopes: Ints = self.statements["scope"] + self.first_definition[self.file]
@@ -67,10 +76,15 @@ class Corpus:
         end = np.maximum(self.definitions["end"] + before, first)
         return rows_of(end - first, spans(first, end)[0], self.size)
 
-    @cached_property
-    def defined(self) -> Counter[str]:
-        """How many functions, classes and files have each name."""
-        return Counter(chain.from_iterable(document.own_names for document in self.documents.values()))
+    def owners(self, names: set[str]) -> dict[str, list[str]]:
+        """For each of these names, the classes, or else the files, that define it."""
+        owners: dict[str, list[str]] = {name: [] for name in names}
+        for document in self.documents.values():
+            if not names.isdisjoint(document.own_names):
+                for qualified, name in zip(document.names[1:], document.own_names[1:], strict=True):
+                    if name in names:
+                        owners[name].append(document.names[0] if qualified == name else qualified.replace(name, ""))
+        return owners
 
     def holders(self, terms: Ints) -> Matrix:
         """These terms by the statements that hold them."""
@@ -83,4 +97,4 @@ class Corpus:
 
 def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
     """Through bytes, since `np.concatenate` compares the fields of every pair of record arrays."""
-    return np.frombuffer(bytearray().join([array.view(np.uint8).data for array in arrays]), dtype)
+    return np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), dtype)

@@ -23,7 +23,8 @@ from tacit.concerns.matrices import (
     sizes,
     tally,
 )
-from tacit.concerns.worth import FEWEST_STATEMENTS, is_scattered, worth
+from tacit.concerns.worth import FEWEST_STATEMENTS, LEAST_WORTH, is_scattered, worth
+from tacit.source.statements import DECLARES
 
 _AGREEMENT = 3
 """Statements of one topic that must share a term before it can be part of a rule."""
@@ -39,9 +40,12 @@ def find_idioms(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
     found = catalogue.members(entries, corpus)
     scattered = is_scattered(corpus, found)
     entries, found = entries[scattered], found[scattered]
+    if not len(entries):
+        return entries
     entries["worth"] = worth(corpus, entries, found)
-    order = distinct_rows(found, np.lexsort((entries["terms"][:, 0], -entries["worth"])))
-    return _with_companions(corpus, entries[order], found[order])
+    ranked = np.lexsort((entries["terms"][:, 0], -entries["worth"]))
+    order = distinct_rows(found, ranked[entries["worth"][ranked] >= LEAST_WORTH])
+    return _with_companions(corpus, entries[order], found[order]) if len(order) else entries[:0]
 
 
 def _by_identifier(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
@@ -77,7 +81,8 @@ def _with_companions(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catal
     scopes = as_sets(tally(found, corpus.scope, len(corpus.definitions)))
     scopes = keeping(scopes, corpus.definitions["is_function"][scopes.indices])
     wanted = distinct(scopes.indices)
-    held = as_sets(corpus.bodies[wanted] @ corpus.holds)
+    bodies = corpus.bodies[wanted]
+    held = as_sets(keeping(bodies, corpus.statements["role"][bodies.indices] != DECLARES) @ corpus.holds)
     together = scopes[:, wanted] @ keeping(held, corpus.is_name[held.indices])
     together -= together.multiply(as_sets(found @ corpus.holds))
     owner = row_of_entry(together)

@@ -22,11 +22,15 @@ def described(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
     entries["words"] = best_in_rows(keeping(held, ~corpus.is_name[held.indices], salience), WORDS)
     keyless = entries["key"][:, 0] < 0
     entries["key"][keyless] = entries["words"][keyless, :KEY_TERMS]
-    statements = np.diff(corpus.files)
-    # One common word among five would bring every subtlety to 0, so it is that of the key.
-    entries["subtlety"] = [subtlety(counts, statements) for counts in counts_by_file(corpus, entries["key"])]
+    entries["subtlety"] = subtleties(corpus, entries)
     entries["coherence"] = [coherence(counts) for counts in counts_by_file(corpus, entries["words"][:, :TOP_WORDS])]
     return entries
+
+
+def subtleties(corpus: Corpus, entries: Catalogue) -> list[float]:
+    """Of their keys. One common word among five would bring any subtlety to 0."""
+    statements = np.diff(corpus.files)
+    return [subtlety(counts, statements) for counts in counts_by_file(corpus, entries["key"])]
 
 
 def counts_by_file(corpus: Corpus, listed: Ints) -> Iterator[Floats]:

@@ -24,7 +24,8 @@ def one_hot(columns: Ints, width: int) -> Matrix:
 
 
 def sizes(matrix: Matrix) -> Ints:
-    return np.diff(matrix.indptr)
+    counts: Ints = np.diff(matrix.indptr)
+    return counts
 
 
 def row_of_entry(matrix: Matrix) -> Ints:
@@ -84,7 +85,7 @@ def distinct_rows(matrix: Matrix, order: Ints, likeness: float = 0.5) -> Ints:
     similar = jaccard(matrix[order], matrix[order])
     similar = keeping(similar, similar.data >= likeness)
     covered = np.zeros(len(order), np.bool_)
-    for number in np.flatnonzero(sizes(similar) > 1):
+    for number in np.flatnonzero(sizes(similar) > 1).tolist():
         if not covered[number]:
             alike = row(similar, number)
             covered[alike[alike > number]] = True

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.arrays import Flags, Ints, distinct
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import IDIOM, TOPIC, Catalogue
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.idioms import find_idioms
 from tacit.concerns.keywords import described
-from tacit.concerns.matrices import Matrix, jaccard, one_hot, row_of_entry, row_sums, sizes
+from tacit.concerns.matrices import Matrix, best_in_rows, jaccard, keeping, one_hot, row_of_entry, row_sums, sizes
 from tacit.concerns.themes import find_themes, parents
 from tacit.concerns.worth import choose_lenses
 from tacit.progress import Progress, silent
@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 
 TOKENS_A_TOPIC = 80
 FEWEST_TOPICS, MOST_TOPICS = 100, 4000
-CONCERNS_A_STATEMENT = 1.8
+CONCERNS_A_STATEMENT = 1.75
 """On average, at most. Themes get what room idioms and topics leave."""
 REFIT_SHARE = 0.2
 _SMALLEST_TOPIC = 3
+_LEADING_WORDS = 3
 
 
 @dataclass
@@ -52,8 +53,7 @@ class Model:
 
 
 def tokens_of(corpus: Corpus) -> Tokens:
-    tokens = Tokens(corpus.files, corpus.holds.indptr, corpus.holds.indices)
-    return tokens.keeping(corpus.telling[tokens.words])
+    return corpus.tokens.keeping(corpus.telling[corpus.tokens.words])
 
 
 def default_priors(tokens: int, vocabulary: int, topics: int | None = None) -> Priors:
@@ -82,11 +82,11 @@ def fit(
 
 
 def draw_concerns(corpus: Corpus, labels: Ints) -> tuple[Catalogue, Matrix]:
-    topics = one_hot(labels, labels.max(initial=0) + 1).T.tocsr()
+    numbers = distinct(labels[labels >= 0])
+    topics = statements_of(labels, numbers)
     idioms = find_idioms(corpus, topics, catalogue.blank(IDIOM, 0))
-    found = catalogue.members(idioms, corpus)
-    entries = np.concatenate([idioms, loose_topics(topics, np.arange(topics.shape[0]), found)])
-    room = int(CONCERNS_A_STATEMENT * corpus.size) - found.nnz - np.isin(labels, entries["topic"][len(idioms) :]).sum()
+    entries = np.concatenate([idioms, loose_topics(corpus, labels, numbers, catalogue.members(idioms, corpus))])
+    room = int(CONCERNS_A_STATEMENT * corpus.size) - catalogue.members(entries, corpus, labels).nnz
     entries = np.concatenate([entries, find_themes(corpus, topics, room)])
     found = catalogue.members(entries, corpus, labels)
     entries = described(corpus, entries, found)
@@ -99,17 +99,30 @@ def labels_of(assignment: Assignment) -> Ints:
     return np.where(np.diff(assignment.tokens.starts) >= 2, assignment.labels(), -1).astype(np.int32)
 
 
-def loose_topics(topics: Matrix, numbers: Ints, idioms: Matrix) -> Catalogue:
-    """Entries for the topics that have not become an idiom."""
-    loose = numbers[(sizes(topics) >= _SMALLEST_TOPIC) & ~has_like(topics, idioms)]
-    entries = catalogue.blank(TOPIC, len(loose))
-    entries["topic"] = loose
-    return entries
+def loose_topics(corpus: Corpus, labels: Ints, numbers: Ints, idioms: Matrix) -> Catalogue:
+    """Entries for those of these topics that have not become an idiom.
+
+    The model must put every statement somewhere, so only those that hold two of a topic's leading words are listed.
+    """
+    held = statements_of(labels, numbers) @ corpus.holds
+    words = corpus.telling[held.indices] & ~corpus.is_name[held.indices] & (held.data > 1)
+    entries = catalogue.blank(TOPIC, len(numbers))
+    entries["topic"] = numbers
+    entries["terms"][:, :_LEADING_WORDS] = best_in_rows(keeping(held, words, held.data), _LEADING_WORDS)
+    entries["weights"] = 0.5
+    found = catalogue.members(entries, corpus, labels)
+    return entries[(sizes(found) >= _SMALLEST_TOPIC) & ~has_like(found, idioms)]
 
 
-def has_like(rows: Matrix, others: Matrix) -> np.ndarray:
+def statements_of(labels: Ints, topics: Ints) -> Matrix:
+    place = np.full(max(labels.max(initial=0), topics.max(initial=0)) + 2, -1)
+    place[topics] = np.arange(len(topics))
+    return one_hot(place[labels], len(topics)).T.tocsr()
+
+
+def has_like(rows: Matrix, others: Matrix) -> Flags:
     alike = jaccard(rows, others)
-    return row_sums(alike, alike.data >= 0.5) > 0
+    return np.greater(row_sums(alike, alike.data >= 0.5), 0)
 
 
 def _carry_ids(before: Model, entries: Catalogue, found: Matrix) -> None:

@@ -16,9 +16,9 @@ from tacit.concerns.catalogue import IDIOM
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.document import Document
 from tacit.concerns.idioms import find_idioms
-from tacit.concerns.keywords import described
-from tacit.concerns.matrices import one_hot, row_sums
-from tacit.concerns.model import Model, give_ids, has_like, labels_of, loose_topics
+from tacit.concerns.keywords import described, subtleties
+from tacit.concerns.matrices import row_sums
+from tacit.concerns.model import Model, give_ids, has_like, labels_of, loose_topics, statements_of
 from tacit.concerns.worth import choose_lenses, is_scattered, worth
 from tacit.progress import Progress, silent
 from tacit.topics.state import Assignment, Tokens
@@ -63,6 +63,7 @@ def revised(
     fresh_found = catalogue.members(model.entries, fresh, labels)
     touched = row_sums(model.found, gone[model.found.indices]) + row_sums(fresh_found, origin[fresh_found.indices] < 0)
 
+    idioms = model.entries["kind"] == IDIOM
     model = replace(
         model,
         corpus=corpus,
@@ -73,8 +74,10 @@ def revised(
         drift=model.drift + int(gone.sum() + (origin < 0).sum()),
         sampler=sampler,
     )
-    _reappraise(model, np.flatnonzero(touched))
-    _discover(model, distinct(labels[(origin < 0) & (labels >= 0)]))
+    _reappraise(model, np.flatnonzero((touched > 0) & idioms))
+    unexplained = (origin < 0) & (labels >= 0)
+    unexplained[fresh_found[idioms].indices] = False
+    _discover(model, distinct(labels[unexplained]))
     choose_lenses(corpus, model.entries, model.found)
     return model
 
@@ -107,28 +110,23 @@ def _file_tokens(corpus: Corpus, document: Document, earlier: Assignment, origin
 
 
 def _reappraise(model: Model, numbers: Ints) -> None:
-    if not len(numbers):
-        return
-    entries, found = model.entries[numbers], model.found[numbers]
-    idioms = entries["kind"] == IDIOM
-    scattered = is_scattered(model.corpus, found[idioms])
-    entries["worth"][idioms] = worth(model.corpus, entries[idioms], found[idioms]) * scattered
-    model.entries[numbers] = described(model.corpus, entries, found)
+    """Of idioms that gained or lost statements. Their names and words stay, since other code shows them."""
+    if len(numbers):
+        corpus, entries, found = model.corpus, model.entries[numbers], model.found[numbers]
+        model.entries["worth"][numbers] = worth(corpus, entries, found) * is_scattered(corpus, found)
+        model.entries["subtlety"][numbers] = subtleties(corpus, entries)
 
 
 def _discover(model: Model, numbers: Ints) -> None:
     """Add the concerns that these topics, which have just gained statements, now amount to."""
     if not len(numbers):
         return
-    place = np.full(model.priors.topics + 1, -1)
-    place[numbers] = np.arange(len(numbers))
-    topics = one_hot(place[model.labels], len(numbers)).T.tocsr()
     known = model.found[model.entries["kind"] == IDIOM]
-    idioms = find_idioms(model.corpus, topics, model.entries)
+    idioms = find_idioms(model.corpus, statements_of(model.labels, numbers), model.entries)
     found = catalogue.members(idioms, model.corpus)
     unknown = ~has_like(found, known)
     unlisted = ~np.isin(numbers, model.entries["topic"])
-    loose = loose_topics(topics[unlisted], numbers[unlisted], vstack([known, found[unknown]], format="csr"))
+    loose = loose_topics(model.corpus, model.labels, numbers[unlisted], vstack([known, found[unknown]], format="csr"))
     if len(entries := np.concatenate([idioms[unknown], loose])):
         found = catalogue.members(entries, model.corpus, model.labels)
         entries = described(model.corpus, entries, found)

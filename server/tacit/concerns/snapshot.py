@@ -34,9 +34,8 @@ class Snapshot:
         self._lexicon = corpus.lexicon
         self._names: dict[int, str] = {}
         self._records: dict[int, Concern] = {}
-        order = np.lexsort(
-            (-sizes(found), -entries["worth"], entries["kind"] != THEME, entries["kind"] != IDIOM, ~entries["lens"])
-        )
+        kind, lens = entries["kind"], entries["lens"]
+        order = np.lexsort((-sizes(found), -entries["worth"], kind != THEME, kind != IDIOM, lens, lens == 0))
         self._shown: Flags = (sizes(found) > 0) & (entries["words"][:, 0] >= 0)
         for choice in choices:
             chosen = order[(self._chosen(choice.words) & self._shown)[order]]
@@ -45,8 +44,8 @@ class Snapshot:
             elif choice.name and len(chosen):
                 self._names[int(chosen[0])] = choice.name
         self._order = order[self._shown[order]]
-        self._lensed = self._order[entries["lens"][self._order]]
-        idioms = (entries["kind"] == IDIOM) & ((entries["worth"] >= LEAST_WORTH) | entries["lens"])
+        self._lensed = self._order[lens[self._order] > 0]
+        idioms = (lens > 0) | (entries["worth"] >= LEAST_WORTH) & (~entries["prose"] | corpus.mostly_prose)
         self._idioms = self._order[idioms[self._order] & (corpus.size >= SMALLEST_PROJECT)]
         self._idioms_of: Matrix = found[self._idioms].T.tocsr()
 
@@ -61,7 +60,7 @@ class Snapshot:
         elif corpus.size < SMALLEST_PROJECT:
             self.silence = f"{counted(corpus.size, 'statement')} are too few to tell a convention from chance"
         elif not len(self._lensed):
-            hidden = entries["lens"].any()
+            hidden = lens.any()
             self.silence = "the settings hide every concern" if hidden else "nothing recurs across enough files"
 
     @staticmethod
@@ -136,17 +135,16 @@ class Snapshot:
         return self._concerns(order[nearness[order] > nearness.max(initial=0) / 2.5])
 
     def _chosen(self, words: Sequence[str]) -> Flags:
-        """The entries that the settings mean: by an identifier or word in their key, or by most of several words."""
-        entries = self._entries
-        identifiers = self._spellings(words)
-        chosen: Flags = np.isin(entries["key"], identifiers).any(axis=1)
-        plain = self._lexicon.known(word.lower() for word in words)
+        """The entries that the settings mean: by an identifier or a lone word in their key, or by several words."""
+        keys, plain = self._entries["key"], self._lexicon.known(word.lower() for word in words)
         if len(words) == 1:
-            return chosen | (np.isin(entries["key"][:, 0], plain) & (entries["key"][:, 1] < 0))
-        if len(plain) == len(words):
-            chosen[:] = False
-        leading = entries["words"][:, : max(TOP_WORDS, len(words))]
-        return chosen | (4 * np.isin(leading, plain).sum(axis=1) >= 3 * max(len(words), 1))
+            by_words = _held(keys, plain) == (keys >= 0).sum(axis=1)
+        else:
+            leading = self._entries["words"][:, : max(TOP_WORDS, len(words))]
+            by_words = 4 * np.maximum(_held(leading, plain), _held(keys, plain)) >= 3 * max(len(words), 1)
+        several_words = len(words) > 1 and len(plain) == len(words)
+        chosen: Flags = by_words | (_held(keys, [] if several_words else self._spellings(words)) > 0)
+        return chosen
 
     def _spellings(self, identifiers: Iterable[str]) -> list[int]:
         return self._lexicon.known(NAME + each + ending for each in identifiers for ending in ("", "(", "!("))
@@ -187,3 +185,9 @@ class Snapshot:
                 parent=int(entry["parent"]) if len(self._numbers(entry["parent"])) else None,
             )
         return self._records[number]
+
+
+def _held(lists: Ints, terms: list[int]) -> Ints:
+    """How many of the terms each list holds."""
+    counts: Ints = np.isin(lists, terms).sum(axis=1)
+    return counts

@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from tacit.arrays import offsets
-from tacit.concerns import catalogue
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.document import Document
 from tacit.concerns.folder import Version
 from tacit.concerns.lexicon import Lexicon
+from tacit.concerns.matrices import rows_of, sizes
 from tacit.concerns.model import Model
 from tacit.store import Store
 from tacit.topics.state import Assignment, Priors, Tokens
 
-_MODEL = "concerns/1"
-_FIT = "concerns-fit/1"
+_MODEL = "concerns/4"
+_FIT = "concerns-fit/4"
 
 
 class Shelf:
@@ -73,6 +73,8 @@ def _packed(model: Model, versions: dict[str, Version]) -> dict[str, Any]:
         "titles": corpus.titles.indices,
         "labels": model.labels,
         "entries": model.entries,
+        "member_counts": sizes(model.found),
+        "members": model.found.indices,
         **tokens._asdict(),
         **dict(zip(Assignment._fields[1:], selectors, strict=True)),
     }
@@ -97,7 +99,7 @@ def _unpacked(arrays: dict[str, Any]) -> tuple[Model, dict[str, Version]]:
     assignment = Assignment(tokens, *(arrays[name] for name in Assignment._fields[1:]))
     assignments = dict(zip(documents, assignment.split(), strict=True))
     labels, entries = arrays["labels"], arrays["entries"]
-    found = catalogue.members(entries, corpus, labels)
+    found = rows_of(arrays["member_counts"], arrays["members"], corpus.size)
     model = Model(
         corpus, Priors(*facts["priors"]), assignments, labels, entries, found, facts["next_id"], facts["drift"]
     )

@@ -7,12 +7,14 @@ a word, with the bodies of the functions, classes and files whose names hold it.
 
 import numpy as np
 
+from tacit.arrays import Floats
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import THEME, Catalogue
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.matrices import (
     Matrix,
     distinct_rows,
+    row_means,
     row_of_entry,
     row_sums,
     rows_of,
@@ -38,16 +40,20 @@ def find_themes(corpus: Corpus, topics: Matrix, room: int) -> Catalogue:
     count = sizes(found)
     fit = (count >= _FEWEST_STATEMENTS) & (count <= _LARGEST_SHARE * corpus.size)
     fit &= sizes(tally(found, corpus.file, len(corpus.paths))) >= FEWEST_FILES
+    fit &= corpus.mostly_prose | (row_means(found, corpus.statements["prose"][found.indices]) < 0.5)
     entries, found, count, stems = entries[fit], found[fit], count[fit], stems[fit]
 
-    shared = found @ topics.T.tocsr()
-    cohesion = (
-        row_sums(shared, shared.data * (shared.data - 1) / np.maximum(sizes(topics)[shared.indices] - 1, 1)) / count
-    )
     defining = sizes(stems @ corpus.titles.T.tocsr() @ corpus.bodies) / count
-    merit = cohesion * defining / count**0.25
+    merit = np.sqrt(cohesion(found, topics)) * defining / count**0.25
     order = distinct_rows(found, np.argsort(-merit, kind="stable"))[:_MOST_THEMES]
     return entries[order[np.cumsum(count[order]) <= room]]
+
+
+def cohesion(found: Matrix, topics: Matrix) -> Floats:
+    """For each row, the chance that a statement which shares a topic with one of its members is a member too."""
+    shared = found @ topics.T.tocsr()
+    fellows = shared.data * (shared.data - 1) / np.maximum(sizes(topics)[shared.indices] - 1, 1)
+    return row_sums(shared, fellows) / sizes(found)
 
 
 def parents(entries: Catalogue, found: Matrix) -> np.ndarray:

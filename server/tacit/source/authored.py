@@ -23,7 +23,7 @@ _FOREIGN = re.compile(
 _TESTS = re.compile(
     r"""(?:^|/)(?:
         t | spec | (?:[\w.-]+[-_.])?tests? | tests?[-_][^/]+ | testing | testdata | testFixtures | \w+Tests?
-        | __\w*(?:test|mock|fixture|snapshot)s__ | fixtures? | e2e | bench(?:es|marks?)? | fuzz
+        | __\w*(?:test|mock|fixture|snapshot)s__ | fixtures? | examples | e2e | bench(?:es|marks?)? | fuzz
     )/ | (?:^|/)(?:test[-_][^/]*|tests?|conftest|[^/]*[-_.](?:test|spec|mock)s?|\w*[a-z]Tests?)\.\w+$""",
     re.VERBOSE,
 )
@@ -43,7 +43,7 @@ _MINIFIED_LINE = 200
 
 
 def reader_of(path: str) -> str | None:
-    """How to read a file into statements. None for tests, data, licences and what is vendored or built."""
+    """How to read a file into statements. None for tests, examples, data, licences and what is vendored or built."""
     if _FOREIGN.search(path) or _TESTS.search(path):
         return None
     _, dot, extension = path.lower().rpartition(".")

@@ -20,7 +20,7 @@ PROSE = "prose"
 
 COMPUTES = 0
 ACTS = 1
-"""It is there for its effect: a call whose result is not kept, or a guard."""
+"""It is there for its effect: a call whose result is not kept, a guard, or the raising of a flag."""
 DECLARES = 2
 """The head of a definition, a prototype or a field."""
 
@@ -43,7 +43,7 @@ _KINDS = {
         switch_body switch_case switch_default switch_section template_body then when_expression
         """,
     "skip": """
-        comment block_comment line_comment multiline_comment documentation_comment heredoc_body
+        comment block_comment line_comment multiline_comment documentation_comment heredoc_body php_tag
         import import_declaration import_from_statement import_statement future_import_statement export_clause
         namespace_use_declaration package_clause package_declaration package_header preproc_include use_declaration
         using_directive extern_crate_declaration
@@ -55,6 +55,8 @@ _KINDS = {
         """,
 }
 _EXTRA_PATTERNS = {
+    "bash": "[(if_statement) (elif_clause) (else_clause)] @block",
+    "swift": "(parameter (user_type) @skip)",
     "python": "(type) @skip (expression_statement . (string) .) @skip",
     "rust": """
         (let_declaration type: (_) @skip) (parameter type: (_) @skip) (field_declaration type: (_) @skip)
@@ -76,7 +78,11 @@ _MARKUP = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n(?=[ \t]*(?:\n|[-*+#|>=]|\d+\.\s))")
-_KEEPS_A_RESULT = re.compile(r"(?:return|case)\b|[^(=]*=(?!=)(?<![!<>+|-]=)|[^(+-]*$")
+_KEEPS_A_RESULT = re.compile(
+    r"(?:return|case|let|const|var|val)\b|[\w:]+\([^()]*\) =>|[^(=]*=(?!=)(?<![!<>+|-]=)|[^(+-]*$"
+)
+_RAISES_A_FLAG = re.compile(r"[\w.>-]+ ?= ?[Tt]rue;?\s*")
+_TYPING = frozenset(("@TYPE_CHECKING", "@TypeVar(", "@ParamSpec(", "@NewType("))
 _PADDING = " \t\n\f{}()[];,"
 
 
@@ -98,11 +104,11 @@ def statements(reader: str, text: str) -> list[Statement]:
             for number, (line, end, piece) in enumerate(_numbered(texts))
             if piece
         )
-    return [statement for statement in found if statement.terms]
+    return [statement for statement in found if statement.terms and _TYPING.isdisjoint(statement.terms)]
 
 
 def _role(piece: str) -> int:
-    return COMPUTES if _KEEPS_A_RESULT.match(piece) else ACTS
+    return COMPUTES if _KEEPS_A_RESULT.match(piece) and not _RAISES_A_FLAG.fullmatch(piece) else ACTS
 
 
 def _cut(grammar: str, text: str) -> tuple[list[str], set[int]]:

@@ -32,6 +32,7 @@ _STOP_WORDS = frozenset(
 _RECEIVERS = frozenset(("self", "this", "cls", "Self", "super"))
 
 
+@lru_cache(maxsize=1 << 13)
 def code_terms(text: str, keywords: frozenset[str] = frozenset()) -> tuple[str, ...]:
     """Each term once, in order of appearance."""
     terms = [term for chain in _CHAIN.findall(text) for term in _chain_terms(chain, keywords)]
@@ -74,7 +75,7 @@ def _chain_terms(chain: str, keywords: frozenset[str]) -> tuple[str, ...]:
         words = words_of(name)
         terms += words
         call = chain[len(written) :].replace(" ", "") if at == len(pieces) - 1 else ""
-        if words and len(_parts(name)) > 1:
+        if words and (len(_parts(name)) > 1 or name.startswith("__")):
             terms.append(NAME + name + call)
         elif words and at and len(pieces[at - 2]) > 2 and pieces[at - 2] not in _RECEIVERS:
             # One plain word says little alone: `server.dirty`, `warnings.warn`.

@@ -23,12 +23,13 @@ def fit(sampler: Sampler, tokens: Tokens, sweeps: int = SWEEPS, progress: Progre
 
 def hand_over(tokens: Tokens, priors: Priors, label: Ints) -> Assignment:
     """Each file deals its topics to its vectors, the commonest first."""
-    file, statement = tokens.file_of_statement(), tokens.statement_of_token()
-    pairs, pair, size = np.unique((file * priors.topics + label)[statement], return_inverse=True, return_counts=True)
+    sizes = np.diff(tokens.starts)
+    label, file, sizes = label[sizes > 0], tokens.file_of_statement()[sizes > 0], sizes[sizes > 0]
+    pairs, pair, statements = np.unique(file * priors.topics + label, return_inverse=True, return_counts=True)
     owner = pairs // priors.topics
-    rank = np.empty(len(pairs), np.int64)
-    rank[np.lexsort((-size, owner))] = np.arange(len(pairs)) - np.searchsorted(owner, owner)
-    return Assignment.of(tokens, priors, (rank % priors.vectors)[pair], label[statement])
+    rank = np.empty(len(pairs), np.int32)
+    rank[np.lexsort((-statements, owner))] = np.arange(len(pairs)) - np.searchsorted(owner, owner)
+    return Assignment.of(tokens, priors, np.repeat(rank[pair] % priors.vectors, sizes), np.repeat(label, sizes))
 
 
 def revise(sampler: Sampler, old: Assignment, tokens: Tokens, origin: Ints) -> Assignment:

@@ -91,6 +91,16 @@ def count(table: Array, words: Array, topics: Array, steps: Array) -> None:
 
 
 @_kernel
+def gather(table: Array, wanted: Array, found: Array) -> int:
+    """Copy the entries of the wanted words to `found`, which has a place to spare. The last flag must be false."""
+    size = 0
+    for entry in table:
+        found[size] = entry
+        size += wanted[min(entry >> WORD_SHIFT, len(wanted) - 1)] & (entry != 0)
+    return size
+
+
+@_kernel
 def sweep_tokens(
     starts: Array,
     words: Array,
@@ -357,7 +367,8 @@ def sweep_statements(
                 continue
 
             label[statement] = new
-            for topic, step in ((np.int64(old), -1), (np.int64(new), 1)):
+            for step in (-1, 1):
+                topic = old if step < 0 else new
                 if topic < 0:
                     continue
                 topic_size[topic] += step * length

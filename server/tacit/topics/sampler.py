@@ -67,9 +67,9 @@ class Sampler:
         """One topic for each statement, given what was added. Only an empty statement may come with a `label`."""
         label = np.full(len(tokens.starts) - 1, -1, np.int32) if label is None else label.copy()
         frequency = np.bincount(tokens.words)
-        entries = self._table[self._table != 0]
-        present = np.append(frequency > 0, False)
-        word, topic, count = _unpacked(np.sort(entries[present.take(entries >> kernels.WORD_SHIFT, mode="clip")]))
+        entries = np.empty(int(self.topic_size.sum()) + 1, np.int64)
+        size = kernels.gather(self._table, np.append(frequency > 0, False), entries)
+        word, topic, count = _unpacked(np.sort(entries[:size]))
         listed = np.bincount(word, minlength=len(frequency))
         bounds = offsets(np.minimum(listed + frequency, self.priors.topics))
         starts, ends = bounds[:-1], bounds[:-1] + listed

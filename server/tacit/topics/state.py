@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Ints, offsets
+from tacit.arrays import Flags, Ints, distinct, offsets
 
 
 class Priors(NamedTuple):
@@ -40,7 +40,7 @@ class Tokens(NamedTuple):
     def file_of_statement(self) -> Ints:
         return np.repeat(np.arange(len(self.files) - 1), np.diff(self.files))
 
-    def keeping(self, kept: np.typing.NDArray[np.bool_]) -> Tokens:
+    def keeping(self, kept: Flags) -> Tokens:
         """Only the flagged tokens. Statements keep their numbers, even if that leaves them empty."""
         return Tokens(self.files, offsets(kept.view(np.uint8))[self.starts], self.words[kept])
 
@@ -73,8 +73,9 @@ class Assignment(NamedTuple):
     def of(tokens: Tokens, priors: Priors, vector: Ints, topic: Ints) -> Assignment:
         """From each token's topic and its vector, numbered within its file. Just the selectors in use are on."""
         vectors = offsets(np.minimum(np.diff(tokens.files), priors.vectors))
-        first = vectors[tokens.file_of_statement()[tokens.statement_of_token()]]
-        on, selector = np.unique((first + vector) * priors.topics + topic, return_inverse=True)
+        wanted = (np.repeat(vectors[:-1], np.diff(tokens.starts[tokens.files])) + vector) * priors.topics + topic
+        on = distinct(wanted)
+        selector = np.searchsorted(on, wanted)
         on_vector, on_topic = np.divmod(on, priors.topics)
         return Assignment(tokens, vectors, *(each.astype(np.int32) for each in (on_vector, on_topic, selector)))
 

@@ -47,10 +47,11 @@ class Concerns:
 
         if not folder.is_dir():
             raise TacitError(f"{folder} is not a folder")
+        folder = folder.resolve()
         if repository := _repository(folder):
             store, home = Workspace(repository).store, repository.root
         else:
-            store, home = Store(user_cache(folder.resolve())), folder.resolve()
+            store, home = Store(user_cache(folder)), folder
         settings, problems = load_settings(home)
         concerns = cls(folder, store, settings)
         concerns.problems = problems
