@@ -106,6 +106,16 @@ def test_code_in_a_string_is_no_symbol():
     assert described("a.py", 'def f():\n    return """\n\ndef g(): pass\n"""\n\ndef h(): pass\n') == "f 1-5|h 7-7"
 
 
+@pytest.mark.parametrize(("path", "line"), [("a.py", "(\n"), ("a.rb", "a.\n")])
+def test_degenerate_source_has_no_symbols(path, line):
+    assert symbols(path, SAMPLES[path][0] + line * 20_000) == []
+
+
+def test_a_large_file_is_read_whole():
+    text = "".join(f"it('größe 😀 {number}', () => {{}});\n" for number in range(3000))
+    assert [each.name for each in symbols("a.js", text)] == [f"größe 😀 {number}" for number in range(3000)]
+
+
 @given(st.sampled_from(sorted(SAMPLES)), st.integers(0, 200), st.integers(0, 30), st.text(max_size=5))
 def test_broken_code_gives_symbols_within_the_text(path, start, length, inserted):
     text = SAMPLES[path][0]

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import importlib
+import math
+import time
 from functools import cache
 
-from tree_sitter import Language, Parser, Tree
+from tree_sitter import Language, Parser, Point, Tree
 
 _EXTENSIONS = {
     "bash": "sh bash",
@@ -34,6 +36,10 @@ _ENTRY_POINTS = {
     "tsx": ("typescript", "language_tsx"),
     "typescript": ("typescript", "language_typescript"),
 }
+# Processor time for one parse: some thirty times what real code takes.
+_SECONDS, _SECONDS_A_BYTE = 0.5, 3e-6
+_CHUNK = 1 << 13
+_LARGE = 1000
 
 
 def grammar_of(path: str) -> str | None:
@@ -49,5 +55,27 @@ def language(grammar: str) -> Language:
 
 
 def parse(grammar: str, source: bytes) -> Tree:
-    """Parse UTF-8. Safe in any thread, since no parser is shared."""
-    return Parser(language(grammar)).parse(source)
+    """Parse UTF-8, in any thread. Source that would take minutes to parse or to query gives an empty tree."""
+    parser = Parser(language(grammar))
+    deadline = time.thread_time() + _SECONDS + _SECONDS_A_BYTE * len(source)
+
+    def read(start: int, _: Point) -> bytes:
+        return source[start : start + _CHUNK] if time.thread_time() < deadline else b""
+
+    tree = parser.parse(read if len(source) > _CHUNK else source)
+    late = time.thread_time() >= deadline
+    deadline = math.inf  # The tree goes on reading its text through `read`.
+    return parser.parse(b"") if late or _is_degenerate(tree) else tree
+
+
+def _is_degenerate(tree: Tree) -> bool:
+    """A query is quadratic in a tree's depth, and in the length of a run of unnamed nodes."""
+    large = [tree.root_node]
+    for _ in range(_LARGE):
+        large = [node for node in large if node.descendant_count > _LARGE]
+        if any(node.child_count > _LARGE + 50 * node.named_child_count for node in large):
+            return True
+        large = [child for node in large for child in node.children]
+        if not large:
+            return False
+    return True

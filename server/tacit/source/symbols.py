@@ -63,8 +63,30 @@ _BLANKS = b" \t\n\r\f\v"
 _DEEPEST = 12
 _MINIFIED_COLUMN = 500
 _LONGEST_NAME = 120
-_KEPT_PIECES = 8000
-_pieces: dict[tuple[str, int], tuple[list[Symbol], bytes, bool]] = {}
+_KEPT_TEXT = 16 << 20
+Piece = tuple[list[Symbol], bytes, bool]
+"""Its symbols, the text outside them, and whether it parsed without errors."""
+
+
+class _Pieces:
+    """Those parsed lately. It starts afresh once their text would have filled `_KEPT_TEXT`."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, int], Piece] = {}
+        self._size = 0
+
+    def read(self, grammar: str, text: str) -> Piece:
+        key = grammar, hash(text)
+        piece = self._known.get(key)
+        if piece is None:
+            if self._size > _KEPT_TEXT:
+                self._known, self._size = {}, 0
+            self._size += len(text) + 200
+            piece = self._known[key] = _read(grammar, text)
+        return piece
+
+
+_pieces = _Pieces()
 
 
 def symbols(path: str, text: str) -> list[Symbol]:
@@ -93,10 +115,10 @@ def outline(grammar: str | None, text: str) -> Outline:
     remainder = lines = 0
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
         piece = text[start:end]
-        inside, rest, sound = _read_once(grammar, piece)
+        inside, rest, sound = _pieces.read(grammar, piece)
         # The cut may have been in a string or a block. C is full of errors anyway, and recovers best piece by piece.
         if not sound and cuts and grammar != "c":
-            found, rest, _ = _read_once(grammar, text)
+            found, rest, _ = _pieces.read(grammar, text)
             remainder = zlib.crc32(rest)
             break
         for name, kind, line, column, end_column, first, last, digest, signature in inside:
@@ -113,18 +135,7 @@ def _tell_overloads_apart(found: list[Symbol]) -> list[Symbol]:
     return [each._replace(name=f"{each.name}({each.signature})") if forms[each.name] > 1 else each for each in found]
 
 
-def _read_once(grammar: str, text: str) -> tuple[list[Symbol], bytes, bool]:
-    key = grammar, hash(text)
-    piece = _pieces.get(key)
-    if piece is None:
-        if len(_pieces) >= _KEPT_PIECES:
-            _pieces.clear()
-        piece = _pieces[key] = _read(grammar, text)
-    return piece
-
-
-def _read(grammar: str, text: str) -> tuple[list[Symbol], bytes, bool]:
-    """The symbols of a piece, the text outside them, and whether it parsed without errors."""
+def _read(grammar: str, text: str) -> Piece:
     source = text.encode(errors="replace")
     root = parse(grammar, masked(grammar, source)).root_node
     matches = []
