@@ -8,7 +8,7 @@ from tacit.settings.schema import AGGREGATES, ALGORITHMS, EAGERNESS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", choices=("bash", "zsh", "fish", "powershell", "tcsh"))
+    parser.add_argument("shell", choices=("bash", "zsh", "fish"))
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -53,7 +53,7 @@ def strongest_pairs(history: History, settings: Settings) -> list[Pair]:
         if min(partners[first], partners[second]) >= _PARTNERS_A_FILE or settings.mutes(first, second):
             continue
         partners.update((first, second))
-        both = np.intersect1d(*(transactions.holding(files[end]) for end in ends), assume_unique=True)
+        both = np.intersect1d(transactions.holding(files[ends[0]]), transactions.holding(files[ends[1]]))
         pairs.append(Pair((first, second), len(both), float(strength[at]), history.shas(both[::-1][:_COMMITS_A_PAIR])))
         if len(pairs) == MOST_PAIRS:
             break
