@@ -108,7 +108,7 @@ def test_code_in_a_string_is_no_symbol():
 
 @pytest.mark.parametrize(("path", "line"), [("a.py", "(\n"), ("a.rb", "a.\n")])
 def test_degenerate_source_has_no_symbols(path, line):
-    assert symbols(path, SAMPLES[path][0] + line * 20_000) == []
+    assert symbols(path, "def f():\n  pass\n" + line * 20_000) == []
 
 
 def test_a_large_file_is_read_whole():
