@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
@@ -37,6 +38,7 @@ class HistoryReader:
         self._graph, self._ledger = Graph(), Ledger()
         self._paths, self._authors = Names(), Names()
         self._unsaved = 0
+        self._tree: tuple[str | None, Mapping[str, str]] = None, {}
 
     def at(
         self, commit: str | None, largest_commit: int, progress: Progress = silent, depth: int | None = None
@@ -52,8 +54,16 @@ class HistoryReader:
             self._graph = graph
         if self._unsaved >= _WORTH_SAVING and depth is None:
             self._save()
-        tree = files.tree(repository, commit)
+        tree = self.tree(commit)
         return History(graph, self._ledger, self._paths, self._authors, tree, largest_commit, self._ignored_revisions())
+
+    def tree(self, commit: str | None) -> Mapping[str, str]:
+        """The last one is remembered, since a change and its history both need it. Any thread may call this."""
+        listed, tree = self._tree
+        if listed != commit:
+            tree = files.tree(self._repository, commit)
+            self._tree = commit, tree
+        return tree
 
     def _graph_at(self, commit: str) -> Graph:
         graph = self._graph

@@ -12,7 +12,7 @@ from tacit.progress import Progress, silent
 from tacit.ranking.documents import blob_tokens, patch_tokens
 from tacit.ranking.form import DIMENSIONS
 from tacit.ranking.past_edits import PastEdits
-from tacit.ranking.paths import PathTable, path_tokens
+from tacit.ranking.path_table import PathTable
 from tacit.ranking.postings import Document, Postings
 from tacit.store import Store
 
@@ -45,10 +45,17 @@ class Index:
         self.recent = np.flatnonzero(coupling)[::-1][: _RECENT_IN_A_SKETCH if sketch else RECENT]
         """Newest first."""
         self.recent_file, self.recent_ago = transactions.members(self.recent)
-        self.table: PathTable = (earlier.table if earlier else PathTable()).extended(history.paths, self.size)
+        self.table: PathTable = (
+            earlier.table.extended(history.paths, self.size)
+            if earlier
+            else PathTable.load(store, history.paths, self.size)
+        )
 
         def load_paths(files: list[int]) -> Iterator[tuple[int, list[Document]]]:
-            return ((file, [Document(file, path_tokens(self.table.rows[file]))]) for file in files)
+            return (
+                (file, [Document(file, packed)])
+                for file, packed in zip(files, self.table.tokens_of(files), strict=True)
+            )
 
         def load_contents(keys: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], list[Document]]]:
             found = blob_tokens(repository, store, (blob for _, blob in keys), progress)

@@ -6,7 +6,8 @@ import numpy as np
 
 from tacit.arrays import Floats, Ints
 from tacit.ranking.form import DIMENSIONS
-from tacit.ranking.paths import Kind, PathTable
+from tacit.ranking.path_table import PathTable
+from tacit.ranking.paths import Kind
 
 
 class PastEdits:

@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-import numpy as np
-
-from tacit.arrays import Ints
-from tacit.history.names import Names
 from tacit.ranking import tokens
-from tacit.ranking.tokens import Role
 
 
 class Kind(IntEnum):
@@ -50,7 +45,13 @@ class Traits:
     name_words: frozenset[bytes]
     folder_words: frozenset[bytes]
 
+    @property
+    def shelf(self) -> str:
+        """The same for the files of one folder that have one kind and extension."""
+        return f"{self.folder}/{self.kind:d}.{self.extension}"
 
+
+@lru_cache(1 << 12)
 def traits(path: str) -> Traits:
     folder, _, name = path.rpartition("/")
     base, *suffixes = name.lstrip(".").split(".")
@@ -76,41 +77,3 @@ def _folder(folder: str) -> tuple[frozenset[bytes], bool, bool]:
     spelled = tokens.split(os.fsencode(folder))
     words = frozenset(tokens.words(os.fsencode(folder)))
     return words, not _TEST_WORDS.isdisjoint(spelled), not _DOCUMENT_WORDS.isdisjoint(spelled)
-
-
-@dataclass(frozen=True)
-class PathTable:
-    """The traits of every path in a history, as columns."""
-
-    folders: Names = field(default_factory=Names)
-    shelves: Names = field(default_factory=Names)
-    """A shelf is the files of one folder that have one extension and kind."""
-    stems: Names = field(default_factory=Names)
-    rows: tuple[Traits, ...] = ()
-    kind: Ints = field(default_factory=lambda: np.zeros(0, int))
-    folder: Ints = field(default_factory=lambda: np.zeros(0, int))
-    shelf: Ints = field(default_factory=lambda: np.zeros(0, int))
-    stem: Ints = field(default_factory=lambda: np.zeros(0, int))
-
-    def extended(self, paths: Names, count: int) -> PathTable:
-        new = [traits(path) for path in paths.names[len(self.rows) : count]]
-        if not new:
-            return self
-        return PathTable(
-            self.folders,
-            self.shelves,
-            self.stems,
-            (*self.rows, *new),
-            np.append(self.kind, [row.kind for row in new]),
-            np.append(self.folder, self.folders.add_all(row.folder for row in new)),
-            np.append(self.shelf, self.shelves.add_all(map(shelf_name, new))),
-            np.append(self.stem, self.stems.add_all(row.stem.hex() for row in new)),
-        )
-
-
-def shelf_name(row: Traits) -> str:
-    return f"{row.folder}/{row.kind:d}.{row.extension}"
-
-
-def path_tokens(row: Traits) -> bytes:
-    return tokens.packed([([row.stem], Role.NAME), (row.name_words, Role.WORD), (row.folder_words, Role.SCOPE)])

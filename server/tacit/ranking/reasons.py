@@ -10,6 +10,7 @@ import numpy as np
 from tacit.arrays import Ints
 from tacit.ranking.clues import Clue
 from tacit.ranking.edits import Edit
+from tacit.ranking.paths import traits
 from tacit.ranking.query import Query
 from tacit.ranking.signals.gather import Signals
 from tacit.ranking.suggestion import Evidence, PastCommit
@@ -101,7 +102,7 @@ def _precedents(signals: Signals, file: int, describe: Describe) -> list[Reason]
 
 
 def _naming(query: Query, file: int) -> list[Reason]:
-    own = query.index.table.rows[file]
+    own = traits(query.index.history.paths[file])
     for edit, row in zip(query.edits, query.traits, strict=True):
         if row.stem == own.stem:
             return [Reason(Evidence("path", f"is named like {edit.path}", (edit.path,)), edit)]
@@ -125,7 +126,7 @@ def _habits(query: Query, file: int) -> list[Reason]:
 
 def _nearest(query: Query, file: int) -> Edit:
     """For a reason that comes from the whole change: the edit whose path is most like the file's."""
-    own = query.index.table.rows[file]
+    own = traits(query.index.history.paths[file])
     likeness = [
         2 * len(own.name_words & row.name_words) + len(own.folder_words & row.folder_words) for row in query.traits
     ]

@@ -13,7 +13,6 @@ import numpy as np
 
 from tacit.arrays import Ints
 from tacit.errors import TacitError
-from tacit.git import files
 from tacit.git.repository import Repository
 from tacit.history.history import History
 from tacit.history.reader import HistoryReader
@@ -24,7 +23,7 @@ from tacit.ranking.reasons import SHOWN_COMMITS
 from tacit.ranking.suggestion import Answer, Coupling, PastCommit
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
-from tacit.store import Store, user_cache
+from tacit.store import Store, cache_folder
 from tacit.workspace import change as changes
 from tacit.workspace.advice import Adviser
 from tacit.workspace.change import Change
@@ -63,8 +62,7 @@ class Workspace:
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
         self.root = repository.root
-        writable = os.access(repository.common_dir, os.W_OK)
-        self.store = Store(repository.common_dir / "tacit" if writable else user_cache(repository.common_dir))
+        self.store = Store(cache_folder(repository.common_dir))
         self.settings = Settings()
         self.problems: list[str] = []
         self.history: History | None = None
@@ -193,7 +191,7 @@ class Workspace:
 
     def _tree(self, commit: str | None) -> Mapping[str, str]:
         history = self.history
-        return history.tree if history and history.commit == commit else files.tree(self.repository, commit)
+        return history.tree if history and history.commit == commit else self._reader.tree(commit)
 
     def _history_at(self, commit: str | None, progress: Progress) -> History:
         self.history = self._reader.at(commit, self.settings.largest_commit, progress, self._depth)

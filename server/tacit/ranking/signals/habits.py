@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from tacit.arrays import Ints, distinct
-from tacit.ranking.paths import shelf_name
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Ballot, Family
 
@@ -45,7 +44,7 @@ class Habits(Family):
         query, index = self.query, self.query.index
         table = index.table
         wanted = np.zeros(len(table.shelves) + 1, bool)
-        names = {shelf_name(row) for row in query.traits}
+        names = {row.shelf for row in query.traits}
         wanted[[table.shelves.numbers.get(name, -1) for name in names]] = True
         shelf = table.shelf[index.recent_file]
         pairs = distinct(index.recent_ago[wanted[shelf]] << 32 | shelf[wanted[shelf]])
@@ -69,7 +68,7 @@ class Habits(Family):
         ]
         same = np.zeros(len(table.shelves) + 1, bool)
         for row in moved:
-            name = shelf_name(row)
+            name = row.shelf
             if name in table.shelves.numbers and (table.shelf[file] == table.shelves.numbers[name]).any():
                 same[table.shelves.numbers[name]] = True
             else:

@@ -8,6 +8,7 @@ from operator import eq
 import numpy as np
 
 from tacit.arrays import Ints
+from tacit.ranking.paths import traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family
 from tacit.ranking.tokens import Role, hashed
@@ -41,7 +42,7 @@ class Naming(Family):
 
     def columns(self, candidates: Ints) -> Columns:
         query, table = self.query, self.query.index.table
-        rows = [table.rows[file] for file in candidates.tolist()]
+        rows = [traits(query.index.history.paths[file]) for file in candidates.tolist()]
         folders = {row.folder for row in query.traits}
         steps = [folder.split("/") for folder in folders]
         distance = {folder: _distance(folder.split("/"), steps) for folder in {row.folder for row in rows}}
