@@ -111,15 +111,15 @@ class Store:
     def _attempt(self, work: Callable[[sqlite3.Connection], Result]) -> Result | None:
         """Damage costs the file and earns a second try. A full, locked or read-only disk costs only this call."""
         with self._lock:
-            for _ in range(2):
+            for last_try in (False, True):
                 try:
                     self._database = self._database or self._connect()
                     return work(self._database)
                 except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-                    self.problem = str(error)
                     log.info("cache in %s: %s", self.folder, error)
                     self._disconnect()
-                    if not _is_damage(error):
+                    if last_try or not _is_damage(error):
+                        self.problem = str(error)
                         break
                     for name in _FILES:
                         with suppress(OSError):

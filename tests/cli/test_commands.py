@@ -36,6 +36,8 @@ def test_why(repo):
     assert lines[5].startswith(f"  {sha[:10]} ") and lines[5].endswith(" Extend (Tester)")
     assert "never changed together" in tacit(repo.root, "why", "parser.py", "other0.py").out
     assert "absent.py" in tacit(repo.root, "why", "parser.py", "absent.py").error
+    assert "twice" in tacit(repo.root, "why", "parser.py", "./parser.py").error
+    assert "is a folder" in tacit(repo.root, "why", "parser.py", ".").error
 
 
 def test_index_and_status(repo):

@@ -106,6 +106,7 @@ def test_a_hook_is_silent_without_an_alert_and_never_blocks(project, tmp_path):
         (["--top", "0"], "above 0"),
         (["--staged", "--base", "main"], "not allowed with"),
         (["--base", "nowhere"], "'nowhere' is not a branch"),
+        (["--base", "^main"], "'^main' is not a branch"),
         (["../outside.py"], "outside the repository"),
         (["parsre.py"], "parsre.py"),
     ],

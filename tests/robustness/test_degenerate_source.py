@@ -1,13 +1,13 @@
-"""Source that is quadratic for a parser, as a fuzzer's corpus or a stranger's repository holds. Each took minutes."""
+"""Source that is quadratic for a parser, such as a fuzzer's corpus or a stranger's repository holds."""
 
 import pytest
 
-DEGENERATE = {"open.py": "(\n", "nested.rb": "a.\n", "errors.sh": "A(x)\n"}
+DEGENERATE = {"open.py": "((((\n", "nested.rb": "a.\n", "errors.sh": "A(x)\n"}
 
 
 @pytest.mark.parametrize("name", DEGENERATE)
 def test_no_hang(repo, name):
-    text = DEGENERATE[name] * 400_000
+    text = DEGENERATE[name] * 150_000
     for version in range(2):
         repo.write({name: f"x = {version}\n{text}"})
         repo.commit_edits("partner.py")

@@ -117,6 +117,19 @@ def test_missing_object(coupled):
     assert counts(coupled.root, *PAIR) == (5, 5, 5)
 
 
+@pytest.mark.parametrize("lost", ["HEAD", "HEAD~5"])
+def test_missing_commit(coupled, lost):
+    coupled.edit("parser.py")
+    sha = coupled.git("rev-parse", lost)
+    (coupled.root / ".git/objects" / sha[:2] / sha[2:]).unlink()
+    assert sha[:10] in tacit(coupled.root, "suggest").error
+
+
+def test_damaged_git_index(coupled):
+    coupled.write({".git/index": "garbage" * 20})
+    assert "git: index file corrupt" in tacit(coupled.root, "suggest").error
+
+
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
 def test_sparse_checkout(repo, index):
     couple(repo, "src/parser.py", "docs/grammar.txt")

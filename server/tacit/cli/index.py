@@ -18,6 +18,8 @@ def run(arguments: argparse.Namespace) -> int:
     workspace = open_workspace()
     if arguments.rebuild:
         workspace.store.clear()
+        if problem := workspace.store.problem:
+            raise TacitError(f"the cache in {workspace.store.folder} cannot be emptied: {problem}")
     with progress_bar() as progress:
         workspace.index(progress)
         status = workspace.status()

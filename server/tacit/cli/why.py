@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, open_workspace, repository_path
 from tacit.cli.output import print_json, print_line, progress_bar
+from tacit.errors import TacitError
 from tacit.wording import counted, day
 
 if TYPE_CHECKING:
@@ -24,9 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     workspace = open_workspace()
+    first, second = (_artifact(workspace.root, typed) for typed in (arguments.first, arguments.second))
+    if first == second:
+        raise TacitError(f"{first} is named twice; name two files or symbols")
     with progress_bar() as progress:
         workspace.read_history(progress)
-    coupling = workspace.why(*(_artifact(workspace.root, typed) for typed in (arguments.first, arguments.second)))
+    coupling = workspace.why(first, second)
     if arguments.json:
         print_json(asdict(coupling))
         return 0
@@ -38,7 +42,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _artifact(root: Path, typed: str) -> str:
     path, separator, symbol = (typed, "", "") if os.path.lexists(typed) else typed.partition("::")
-    return repository_path(root, path) + separator + symbol
+    path = repository_path(root, path)
+    if (root / path).is_dir() and not (root / path).is_symlink():
+        raise TacitError(f"{typed} is a folder; name a file")
+    return path + separator + symbol
 
 
 def _print_coupling(coupling: Coupling) -> None:

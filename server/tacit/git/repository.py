@@ -55,14 +55,13 @@ class Repository:
 
     def head(self) -> str | None:
         """None before the first commit."""
-        return self.resolve("HEAD")
+        commit = self.resolve("HEAD")
+        if commit is None and (missing := self._object("HEAD")):
+            raise TacitError(f"HEAD is {missing:.10}, which git cannot read; try `git fsck`")
+        return commit
 
     def resolve(self, ref: str) -> str | None:
-        try:
-            found = self.git.output("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        except GitFailed:
-            return None
-        return found.decode().strip()
+        return self._object(f"{ref}^{{commit}}")
 
     def fork_point(self, ref: str, commit: str | None) -> str:
         """Where `commit` left `ref`."""
@@ -114,6 +113,13 @@ class Repository:
         if extended:
             disarmed |= {"filter.lfs.clean": "", "filter.lfs.process": "", "filter.lfs.required": "false"}
         return Config(email.lower(), partial, disarmed)
+
+    def _object(self, name: str) -> str | None:
+        try:
+            found = self.git.output("rev-parse", "--verify", "--quiet", "--end-of-options", name).decode().strip()
+        except GitFailed:
+            return None
+        return found if found.isalnum() else None  # Git echoes the ^ of `^main`.
 
     def _read(self, name: str) -> bytes:
         file = self.common_dir / name

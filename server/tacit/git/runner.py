@@ -111,4 +111,6 @@ def _cause(complaints: bytes) -> str:
         return "git 2.31 or newer is needed"
     lines = complaints.decode(errors="replace").splitlines()
     fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
-    return next(iter(fatal + lines), "")
+    # An "error:" line often names the object or file that the "fatal:" line leaves out.
+    detail = [f" ({line.removeprefix('error: ')})" for line in lines if fatal and line.startswith("error: ")]
+    return next((f"git: {line}{''.join(detail[:1])}" for line in fatal + lines), "")
