@@ -14,7 +14,7 @@ def add_mglda_option(parser):
 
 
 def run_peer(kind, tokens, topics, eta, sweeps, timed_sweeps=0, hidden=(), python=None):
-    """`hidden` holds pairs of a file and a word. Gives seconds a timed sweep, leading words and hidden words' chances."""
+    """`hidden` holds pairs of a file and a word. Gives seconds a sweep, leading words and the pairs' chances."""
     starts, words = tokens.starts.tolist(), [str(word) for word in tokens.words.tolist()]
     files = [
         [words[starts[each] : starts[each + 1]] for each in range(first, end) if starts[each] < starts[each + 1]]

@@ -13,7 +13,7 @@ def invented_words(generator, count):
 
 
 def planted_project(planted=PLANTED, carriers=8, files=12, seed=0):
-    """{path: text}. `src/part_0.py` and the next files hold `planted` on line 3, in their first function, `step_N_0`."""
+    """{path: text}. The first files, from `src/part_0.py`, hold `planted` on line 3, in function `step_N_0`."""
     generator = random.Random(seed)
     words = invented_words(generator, 600)
     project = {}

@@ -69,6 +69,7 @@ def test_words_in_any_order_make_a_concern(project):
 
 def test_calls_that_go_together_are_one_concern(project):
     project.write(planted_project("pause_tracking(owner)\n    resume_effects(owner)"))
+    project.write({"src/effects.py": "def pause_tracking(owner): ...\ndef resume_effects(owner): ...\n"})
     assert keys(project) == ["pause_tracking resume_effects"]
 
 

@@ -25,10 +25,18 @@ SAMPLES = {
     "java": braces("import imported.*;", "class A { void work()", "}"),
     "javascript": braces('const a = require("imported");', "function work()"),
     "kotlin": braces("import imported.a", "fun work()"),
-    "lua": "\n-- remark\nfunction work()\n  first(alpha)\n  if ready then\n    second(beta,\n      gamma)\n  end\nend\n",
+    "lua": (
+        "\n-- remark\nfunction work()\n  first(alpha)\n  if ready then\n    second(beta,\n      gamma)\n  end\nend\n"
+    ),
     "php": braces("<?php use Imported;", "function work()"),
-    "python": 'import imported\n"""remark"""\ndef work(a: Imported):\n  first(alpha)\n  if ready:\n    second(beta,\n      gamma)\n',
-    "ruby": 'require "imported"\n# remark\ndef work\n  first(alpha)\n  if ready\n    second(beta,\n      gamma)\n  end\nend\n',
+    "python": (
+        'import imported\n"""remark"""\ndef work(a: Imported):\n'
+        "  first(alpha)\n  if ready:\n    second(beta,\n      gamma)\n"
+    ),
+    "ruby": (
+        'require "imported"\n# remark\ndef work\n  first(alpha)\n'
+        "  if ready\n    second(beta,\n      gamma)\n  end\nend\n"
+    ),
     "rust": braces("use imported;", "fn work(a: Imported)"),
     "scala": braces("import imported.a", "def work() ="),
     "swift": braces("import Imported", "func work(a: Imported)"),
@@ -54,7 +62,10 @@ def test_other_code_goes_by_lines():
 
 
 def test_prose_goes_by_sentences():
-    text = "# Title\n\nRain falls on the\nplain. See [maps](http://x.org/hidden)!\n\n```\ncode here\n```\n- one item\n- next\n"
+    text = (
+        "# Title\n\nRain falls on the\nplain. See [maps](http://x.org/hidden)!\n"
+        "\n```\ncode here\n```\n- one item\n- next\n"
+    )
     assert words(PROSE, text) == [
         (1, 1, "title"),
         (3, 4, "rain falls plain"),
@@ -65,12 +76,18 @@ def test_prose_goes_by_sentences():
 
 
 def test_inline_rust_tests_are_left_out():
-    text = "fn kept() {}\n#[cfg(test)]\n#[allow(x)]\nmod tests {\n fn helper() { boiler(plate); }\n}\n#[tokio::test]\nfn alone() {}\n"
+    text = (
+        "fn kept() {}\n#[cfg(test)]\n#[allow(x)]\nmod tests {\n"
+        " fn helper() { boiler(plate); }\n}\n#[tokio::test]\nfn alone() {}\n"
+    )
     assert words("rust", text) == [(1, 1, "kept")]
 
 
 def test_roles():
-    text = "int declared(void);\nvoid f(void) {\nnotify(key);\nint value = fetch(key);\nif (broken == 1) return;\nserver.dirty++;\n}"
+    text = (
+        "int declared(void);\nvoid f(void) {\nnotify(key);\n"
+        "int value = fetch(key);\nif (broken == 1) return;\nserver.dirty++;\n}"
+    )
     assert [each.role for each in statements("c", text)] == [DECLARES, ACTS, COMPUTES, ACTS, ACTS]
 
 

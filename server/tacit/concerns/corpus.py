@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from tacit.topics.state import Tokens
 UBIQUITOUS_SHARE = 0.03
 UBIQUITOUS_FLOOR = 200
 """A term in more than that share of the statements, and more than this many, tells nothing about any of them."""
+
+
+class Owner(NamedTuple):
+    name: str
+    is_file: bool
 
 
 class Corpus:
@@ -76,14 +82,15 @@ class Corpus:
         end = np.maximum(self.definitions["end"] + before, first)
         return rows_of(end - first, spans(first, end)[0], self.size)
 
-    def owners(self, names: set[str]) -> dict[str, list[str]]:
+    def owners(self, names: set[str]) -> dict[str, list[Owner]]:
         """For each of these names, the classes, or else the files, that define it."""
-        owners: dict[str, list[str]] = {name: [] for name in names}
+        owners: dict[str, list[Owner]] = {name: [] for name in names}
         for document in self.documents.values():
             if not names.isdisjoint(document.own_names):
                 for qualified, name in zip(document.names[1:], document.own_names[1:], strict=True):
                     if name in names:
-                        owners[name].append(document.names[0] if qualified == name else qualified.replace(name, ""))
+                        outer = qualified.replace(name, "") if "." in qualified else ""
+                        owners[name].append(Owner(outer or document.names[0], is_file=not outer))
         return owners
 
     def holders(self, terms: Ints) -> Matrix:

@@ -23,18 +23,18 @@ from tacit.concerns.matrices import (
     sizes,
     tally,
 )
-from tacit.concerns.worth import FEWEST_STATEMENTS, LEAST_WORTH, is_scattered, worth
+from tacit.concerns.worth import FEWEST_STATEMENTS, FOREIGN, LEAST_WORTH, is_scattered, ownership, worth
 from tacit.source.statements import DECLARES
 
 _AGREEMENT = 3
 """Statements of one topic that must share a term before it can be part of a rule."""
 _CORE_SHARE = 0.6
 _CORE_NEEDED = 0.7
-_COMPANION_SHARE = 0.7
+_COMPANION_SHARE = 0.6
 
 
 def find_idioms(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
-    """Those that these topics, given as rows of statements, point to and that have no rule in `known`. Best first."""
+    """Those that these topics, given as rows of statements, point to and that have no rule in `known`."""
     topics = topics[sizes(topics) >= _AGREEMENT]
     entries = np.concatenate([_by_identifier(corpus, topics, known), _by_words(corpus, topics)])
     found = catalogue.members(entries, corpus)
@@ -45,14 +45,19 @@ def find_idioms(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
     entries["worth"] = worth(corpus, entries, found)
     ranked = np.lexsort((entries["terms"][:, 0], -entries["worth"]))
     order = distinct_rows(found, ranked[entries["worth"][ranked] >= LEAST_WORTH])
-    return _with_companions(corpus, entries[order], found[order]) if len(order) else entries[:0]
+    if not len(order):
+        return entries[:0]
+    entries = _with_companions(corpus, entries[order], found[order])
+    pairs = entries["key"][:, 1] >= 0
+    entries["worth"][pairs] = worth(corpus, entries[pairs], catalogue.members(entries[pairs], corpus))
+    return entries
 
 
 def _by_identifier(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
-    """An identifier is characteristic if half of a topic holds it, or if half of its uses are in one topic."""
+    """An identifier is characteristic if a third of a topic holds it, or a third of its uses are in one topic."""
     held = topics @ corpus.holds
     frequency = corpus.frequency[held.indices]
-    leads = (held.data >= _AGREEMENT) & (2 * held.data >= np.minimum(sizes(topics)[row_of_entry(held)], frequency))
+    leads = (held.data >= _AGREEMENT) & (3 * held.data >= np.minimum(sizes(topics)[row_of_entry(held)], frequency))
     anchors = distinct(held.indices[leads & corpus.is_name[held.indices] & (frequency >= FEWEST_STATEMENTS)])
     anchors = anchors[~np.isin(anchors, known["key"][known["kind"] == IDIOM])]
     entries = catalogue.ruled(IDIOM, one_hot(anchors, corpus.width))
@@ -77,7 +82,7 @@ def _by_words(corpus: Corpus, topics: Matrix) -> Catalogue:
 
 
 def _with_companions(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
-    """Join calls that keep to the same functions, such as `pauseTracking` and `resetTracking`, into one idiom."""
+    """Join the project's calls that keep to the same functions, such as `pauseTracking` and `resetTracking`, into one idiom."""
     scopes = as_sets(tally(found, corpus.scope, len(corpus.definitions)))
     scopes = keeping(scopes, corpus.definitions["is_function"][scopes.indices])
     wanted = distinct(scopes.indices)
@@ -88,7 +93,9 @@ def _with_companions(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catal
     owner = row_of_entry(together)
     close = together.data >= _COMPANION_SHARE * np.maximum(sizes(scopes)[owner], corpus.frequency[together.indices] - 2)
     close &= (together.data >= FEWEST_STATEMENTS) & (entries["key"][owner, 0] >= 0)
-    close[close] = [corpus.lexicon.terms[term].endswith("(") for term in together.indices[close]]
+    names = [corpus.lexicon.terms[term] for term in together.indices[close]]
+    own = ownership(corpus, set(names))
+    close[close] = [own[name] > FOREIGN for name in names]
     companion = best_in_rows(keeping(together, close, together.data), 1)[:, 0]
 
     taken: set[int] = set()

@@ -21,6 +21,9 @@ def described(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
     salience = share * (np.log(share) + corpus.rarity[held.indices]) + 100 * (held.indices == entries["key"][owner, 0])
     entries["words"] = best_in_rows(keeping(held, ~corpus.is_name[held.indices], salience), WORDS)
     keyless = entries["key"][:, 0] < 0
+    shared_name = best_in_rows(keeping(held, corpus.is_name[held.indices] & (share >= 0.7), salience), 1)
+    entries["key"][keyless, 0] = shared_name[keyless, 0]
+    keyless = entries["key"][:, 0] < 0
     entries["key"][keyless] = entries["words"][keyless, :KEY_TERMS]
     entries["subtlety"] = subtleties(corpus, entries)
     entries["coherence"] = [coherence(counts) for counts in counts_by_file(corpus, entries["words"][:, :TOP_WORDS])]

@@ -22,7 +22,7 @@ from tacit.topics.state import Assignment, Priors, Tokens
 if TYPE_CHECKING:
     from tacit.topics.sampler import Sampler
 
-TOKENS_A_TOPIC = 80
+TOKENS_A_TOPIC = 50
 FEWEST_TOPICS, MOST_TOPICS = 100, 4000
 CONCERNS_A_STATEMENT = 1.75
 """On average, at most. Themes get what room idioms and topics leave."""

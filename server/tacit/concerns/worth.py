@@ -7,7 +7,7 @@ import numpy as np
 
 from tacit.arrays import Flags, Floats, Ints
 from tacit.concerns.catalogue import IDIOM, Catalogue
-from tacit.concerns.corpus import Corpus
+from tacit.concerns.corpus import Corpus, Owner
 from tacit.concerns.matrices import Matrix, keeping, row, row_means, row_of_entry, row_sums, rows_of, sizes, tally
 from tacit.source.statements import ACTS
 from tacit.source.words import spelling, words_of
@@ -18,6 +18,7 @@ SMALLEST_PROJECT = 100
 """Statements. In fewer, repetition is not yet convention."""
 LENSES = 25
 LEAST_WORTH = 0.4
+FOREIGN = 0.5
 _MOST_IN_ONE_FILE = 0.7
 _AMPLE_FILES = 20
 _MOST_FUNCTIONS_WITH_A_LENS = 0.25
@@ -25,11 +26,12 @@ _ECHO = 0.7
 """What is left of an idiom's worth for each better one whose name is much like its own."""
 _EVERYDAY = frozenset(
     """
-    add append args array attribute back bool buf buffer byte bytes call case char check clear clone close copy count create
-    data default delete dict dir drop empty end entry equals error exception exists exit file find first flush format free
-    front func function get index info init insert int item iter iterator join key keys last len length line lines list
-    lower map max min mut name new next node num object open parts path pop print process ptr push put read ready ref remove
-    replace result set size slice split start std str string text try type update upper val value values write
+    add append args array attribute back bool buf buffer byte bytes call case char check clear clone close copy count
+    create data default delete dict dir drop empty end entry equals error exception exists exit file find first flush
+    format free front func function get index info init insert int item iter iterator join key keys last len length
+    line lines list lower map max min mut name new next node num object open parts path pop print process ptr push put
+    read ready ref remove replace result set size slice split start std str string text try type update upper val value
+    values write
     """.split()  # noqa: SIM905
 )
 """Words of every program, which tell nothing about this one."""
@@ -50,15 +52,17 @@ def worth(corpus: Corpus, entries: Catalogue, found: Matrix) -> Floats:
     files = tally(found, corpus.file, len(corpus.paths))
     share = files.data / count[row_of_entry(files)]
     effective_files = np.exp(-row_sums(files, share * np.log(share)))
-    once = sizes(tally(found, corpus.scope, len(corpus.definitions))) / count
+    paired = (entries["key"][:, 1] >= 0) & corpus.is_name[entries["key"][:, 1]]
+    occasions = count / (1 + paired)
+    once = np.minimum(sizes(tally(found, corpus.scope, len(corpus.definitions))) / occasions, 1)
 
     held = found @ corpus.holds
-    core = keeping(held, 2 * held.data >= count[row_of_entry(held)])[owner]
+    core = keeping(held, 2 * held.data >= occasions[row_of_entry(held)])[owner]
     terms, titles = corpus.holds[found.indices], corpus.titles[corpus.scope[found.indices]]
     alike = row_means(found, (terms.multiply(core) @ corpus.rarity) / np.maximum(terms @ corpus.rarity, 1e-9))
     # `poll_read` calling `poll_read_priv` is that function's whole job, and no side concern.
     delegating = row_means(found, (sizes(titles) > 0) & (sizes(titles.multiply(core)) == sizes(titles)))
-    acting = row_means(found, corpus.statements["role"][found.indices] == ACTS)
+    acting = np.maximum(row_means(found, corpus.statements["role"][found.indices] == ACTS), paired)
     form = np.log1p(np.minimum(effective_files, _AMPLE_FILES)) * alike**0.4 * once**0.5 * (1 - delegating)
     total: Floats = form * (0.6 + 0.4 * acting) * list(_name_worth(corpus, entries))
     return total
@@ -67,16 +71,28 @@ def worth(corpus: Corpus, entries: Catalogue, found: Matrix) -> Floats:
 def _name_worth(corpus: Corpus, entries: Catalogue) -> Iterator[float]:
     """The project's own functions say more than the language's, and a name in its own words more than a plain one."""
     terms = corpus.lexicon.terms
-    anchors = [terms[term] if term >= 0 and corpus.is_name[term] else "" for term in entries["key"][:, 0].tolist()]
-    chains = [_QUALIFIER.split(spelling(anchor).removesuffix("!")) for anchor in anchors]
-    defined = corpus.owners({chain[-1] for chain in chains})
-    for rule, anchor, (*qualifier, name) in zip(entries["terms"].tolist(), anchors, chains, strict=True):
-        receiver = "".join(qualifier).lower().replace("_", "")
-        owners = sum(receiver in owner.lower().replace("_", "") for owner in defined[name])
-        # A name with many definitions is an interface, and its uses have only the spelling in common.
-        own = 0 < owners <= 3 and anchor.endswith("(")
-        words = words_of(anchor) if anchor else [terms[term] for term in rule if term >= 0]
-        yield (1 if own else 0.5) * _particularity(words)
+    anchors = [[terms[term] for term in key if term >= 0 and corpus.is_name[term]] for key in entries["key"].tolist()]
+    own = ownership(corpus, {each for listed in anchors for each in listed})
+    for rule, listed in zip(entries["terms"].tolist(), anchors, strict=True):
+        named = (own[each] * _particularity(words_of(each)) for each in listed)
+        yield max(named, default=FOREIGN * _particularity(terms[term] for term in rule if term >= 0))
+
+
+def ownership(corpus: Corpus, names: set[str]) -> dict[str, float]:
+    """How sure it is that each name is a call of something defined here: from `FOREIGN` to 1."""
+    chains = {name: _QUALIFIER.split(spelling(name).removesuffix("!")) for name in names}
+    defined = corpus.owners({chain[-1] for chain in chains.values()})
+    return {name: _ownership(name, chain, defined[chain[-1]]) for name, chain in chains.items()}
+
+
+def _ownership(anchor: str, chain: list[str], owners: list[Owner]) -> float:
+    receiver = "".join(chain[:-1]).lower().replace("_", "")
+    owners = [owner for owner in owners if receiver in owner.name.lower().replace("_", "")]
+    # A name with many definitions is an interface, and its uses have only the spelling in common.
+    if not anchor.endswith("(") or not 0 < len(owners) <= 3:
+        return FOREIGN
+    # A library's type may well have a method of the same name.
+    return 1 if receiver or any(owner.is_file for owner in owners) else 0.75
 
 
 def _particularity(words: Iterable[str]) -> float:
