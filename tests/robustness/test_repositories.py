@@ -8,6 +8,8 @@ import pytest
 
 from command import best, counts, couple, suggest, tacit
 from scripted import ScriptedRepository
+from tacit.git.files import read_blobs
+from tacit.git.repository import Repository
 
 EXPECTED = (["parser.py"], "grammar.txt")
 PAIR = ("parser.py", "grammar.txt")
@@ -104,10 +106,25 @@ def test_blobless_clone_fetches_nothing(coupled, clone, online, level):
     assert sorted((partial.root / ".git/objects/pack").iterdir()) == packs
 
 
+def test_blobless_clone_reads_the_blobs_that_it_has(clone):
+    partial = clone("--filter=blob:none")
+    absent, present = partial.git("rev-parse", "HEAD~2:parser.py", "HEAD:parser.py").split()
+    found = dict(read_blobs(Repository.discover(partial.root), [absent, present]))
+    assert found == {present: (partial.root / "parser.py").read_bytes()}
+
+
 def test_treeless_clone_says_what_it_lacks(clone):
     partial = clone("--filter=tree:0")
     partial.edit("parser.py")
     assert "not read" in notes(partial.root)
+
+
+def test_treeless_clone_reads_the_commits_that_it_can(coupled, clone):
+    coupled.commit_edits("other0.py", times=25)
+    partial = clone("--filter=tree:0")
+    for commit in ("main~25", "main~26", "main"):
+        partial.git("checkout", "-q", commit)
+    assert counts(partial.root, *PAIR) == (1, 1, 1)
 
 
 def test_missing_object(coupled):

@@ -50,8 +50,9 @@ def is_ignored(repository: Repository, path: str) -> bool:
 
 
 def present_blobs(repository: Repository, shas: Iterable[str]) -> set[str]:
-    """Those that a partial clone holds. Most commands die at the first that it lacks."""
-    found = repository.git.output("rev-list", "--objects", "--missing=print", "--ignore-missing", "--stdin", lines=shas)
+    """Those that a partial clone holds; it takes trees too. Most commands die at the first that it lacks."""
+    alone = ("--objects", "--no-object-names", "--filter=tree:0", "--missing=print", "--ignore-missing")
+    found = repository.git.output("rev-list", *alone, "--stdin", lines=shas)
     return set(found.decode().split())
 
 

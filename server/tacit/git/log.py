@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tacit.git.files import present_blobs
 from tacit.git.repository import Repository
 from tacit.git.runner import GitFailed, as_text
 
@@ -71,6 +72,7 @@ def read_patches(repository: Repository, shas: Iterable[str]) -> Iterator[tuple[
 def _records(repository: Repository, shas: list[str], ways: Sequence[Sequence[str]]) -> Iterator[bytes]:
     """Git dies at a missing object, so try the next way on that commit alone, and then go on."""
     done = failures = 0
+    sifted = False
     while done < len(shas) and failures < _FAILURES_IN_A_ROW:
         try:
             for record in _diff_tree(repository, shas[done:], ways[0]):
@@ -78,12 +80,23 @@ def _records(repository: Repository, shas: list[str], ways: Sequence[Sequence[st
                 done, failures = done + 1, 0
             return
         except GitFailed:
+            if not sifted:
+                shas, done, sifted = _with_trees(repository, shas[done:]), 0, True
             # The commit before the bad one may have been cut off too, so each of the two is read alone.
             for sha in shas[done : done + 2]:
                 alone = _first_success(repository, sha, ways)
                 failures = 0 if alone else failures + 1
                 yield from alone
             done += 2
+
+
+def _with_trees(repository: Repository, shas: list[str]) -> list[str]:
+    """Those whose top folder is here. In a treeless clone that is next to none, and trying each takes seconds."""
+    listed = repository.git.output("rev-list", "--no-walk", "--ignore-missing", "--format=%T", "--stdin", lines=shas)
+    words = listed.decode().split()  # "commit", its hash, its tree.
+    trees = dict(zip(words[1::3], words[2::3], strict=True))
+    present = present_blobs(repository, trees.values())
+    return [sha for sha in shas if trees.get(sha) in present]
 
 
 def _first_success(repository: Repository, sha: str, ways: Sequence[Sequence[str]]) -> list[bytes]:
