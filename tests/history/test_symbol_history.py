@@ -32,7 +32,7 @@ def open_history(repo):
 def commits_of(repo, path, name):
     symbols = open_history(repo)
     artifact = Artifact(symbols.history.file_of(path), name)
-    return symbols.trace(symbols.of_artifacts([artifact], 100)).places[artifact][::-1]
+    return symbols.trace(symbols.of_artifacts([artifact], lambda _: 100)).places[artifact][::-1]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ A *change* here is a position in `History.changes`: one file in one commit.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -70,10 +70,12 @@ class SymbolHistory:
     def of_commits(self, places: Ints) -> Ints:
         return spans(np.searchsorted(self.place, places), np.searchsorted(self.place, places, "right"))[0]
 
-    def of_artifacts(self, artifacts: Iterable[Artifact], depth: int, progress: Progress = silent) -> Ints:
-        """The newest changes of these artifacts' files, and of the files that they were moved from."""
+    def of_artifacts(
+        self, artifacts: Iterable[Artifact], depth: Callable[[int], int], progress: Progress = silent
+    ) -> Ints:
+        """The newest `depth(file)` changes of these artifacts' files, and of the files that they were moved from."""
         artifacts = list(artifacts)
-        changes = joined(self.of_file(file, depth) for file in {artifact.file for artifact in artifacts})
+        changes = joined(self.of_file(file, depth(file)) for file in {artifact.file for artifact in artifacts})
         trace = self.trace(changes, progress)
         for _ in range(_MOVES_FOLLOWED):
             births = distinct(np.array([trace.births[each] for each in artifacts if each in trace.births], np.int64))
@@ -83,7 +85,7 @@ class SymbolHistory:
             origins = {homes[each] for each in artifacts if each in homes and homes[each] != trace.homes.get(each)}
             if not origins:
                 break
-            changes = joined([changes, *(self.of_file(file, depth, before=place + 1) for place, file in origins)])
+            changes = joined([changes, *(self.of_file(file, depth(file), before=place + 1) for place, file in origins)])
             trace = self.trace(changes, progress)
         return changes
 

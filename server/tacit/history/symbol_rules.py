@@ -22,7 +22,7 @@ def transactions_around(
 
     How often a consequent changed without the query is right only with `count_consequents`, which reads far more.
     """
-    changes = symbols.of_artifacts(query, DEPTH, progress)
+    changes = symbols.of_artifacts(query, lambda _: DEPTH, progress)
     places = symbols.trace(changes).places
     commits = symbols.of_commits(joined(np.array(places[artifact]) for artifact in query if artifact in places))
     files = set(symbols.file[commits].tolist()) if count_consequents else ()

@@ -104,5 +104,5 @@ def _commits_of(symbols: SymbolHistory, written: str) -> tuple[str, Ints]:
         problem = unknown("symbol", name, names) if names else "it has no symbols"
         raise TacitError(f"{path}, as committed: {problem}")
     artifact = Artifact(history.file_of(path), meant[0])
-    places = symbols.trace(symbols.of_artifacts([artifact], _CHANGES_IN_WHY)).places
+    places = symbols.trace(symbols.of_artifacts([artifact], lambda _: _CHANGES_IN_WHY)).places
     return artifact_name(path, meant[0]), np.array(places.get(artifact, []), np.int64)

@@ -16,6 +16,8 @@ from tacit.ranking.tokens import Role
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
 
+MOST_STUDIED_FILES = 12
+
 
 class ChangedFile:
     def __init__(self, edit: Edit) -> None:
@@ -67,7 +69,7 @@ class SymbolChange:
         }
         resigned = _union(diff.removed_definitions & diff.added_definitions for diff in diffs)
         containers = tokens.names(" ".join(name.removesuffix(short_name(name)) for name in names).encode())
-        bodies = "\n".join(_bodies(self.files)).encode()[:LONGEST_DIFF]
+        bodies = "\n".join(_bodies(self.files[:MOST_STUDIED_FILES])).encode()[:LONGEST_DIFF]
         body_names = tokens.names(bodies)
         stems = [traits(edit.path) for edit in edits]
         return {

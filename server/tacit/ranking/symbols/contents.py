@@ -14,6 +14,7 @@ from tacit.ranking.tokens import Role
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
 
+_LONG = 8000
 KINDS = ("remainder", "class", "function", "test")
 TITLE_WORD, TITLE_PART, CONTAINER = Role.SCOPE, 0x38D01377, 0x34E90C6C
 """Roles for a symbol's name: its words, the shorter names inside it, and the names around it."""
@@ -23,7 +24,6 @@ def folded_name(name: str) -> bytes:
     return tokens.fold(short_name(name).encode())
 
 
-@lru_cache(1 << 14)
 def _tokens(name: str, text: str) -> bytes:
     data, short = text.encode(), short_name(name).encode()
     around = name.removesuffix(short_name(name)).encode()
@@ -37,6 +37,10 @@ def _tokens(name: str, text: str) -> bytes:
         (tokens.names(around), CONTAINER),
     ]
     return b"".join((tokens.hashed(items) ^ np.uint32(role)).tobytes() for items, role in groups)
+
+
+# From one save to the next, most symbols stay the same.
+_remembered_tokens = lru_cache(1 << 12)(_tokens)
 
 
 class Contents:
@@ -68,7 +72,10 @@ class Contents:
             around.append(row)
         self.title_words = np.array([len(tokens.words(short_name(name).encode())) for name in self.names])
 
-        packed = [_tokens(name, text) for name, text in zip(self.names, self.texts, strict=True)]
+        packed = [
+            (_remembered_tokens if len(text) < _LONG else _tokens)(name, text)
+            for name, text in zip(self.names, self.texts, strict=True)
+        ]
         self.size = np.array([len(each) // 4 for each in packed])
         row_of_token = np.repeat(np.arange(len(packed)), self.size)
         self._postings = np.sort(np.frombuffer(b"".join(packed), np.uint32).astype(np.int64) << 24 | row_of_token)
@@ -84,11 +91,11 @@ class Contents:
         return 1 if name == REMAINDER else self.version.first[name].line
 
 
-@lru_cache(64)
+@lru_cache(32)
 def version_of(path: str, text: str) -> Version:
     return Version(grammar_of(path), text)
 
 
-@lru_cache(64)
+@lru_cache(32)
 def contents_of(path: str, text: str) -> Contents:
     return Contents(version_of(path, text))

@@ -16,6 +16,7 @@ from tacit.source.symbols import REMAINDER
 # These bound what one query can make us parse.
 _QUERY_CHANGES, _DEEPEST_QUERY_FILE = 400, 150
 _CANDIDATE_CHANGES = 40
+_TOKENS_A_FILE = 1_000_000
 _MOST_ANTECEDENTS = 20
 _RULE_COMMITS, _LONGEST_RULE = 80, 20
 _OVERLAPPING_COMMITS = 15
@@ -39,7 +40,7 @@ class Past:
         history = symbols.history
         changed = sorted(changed, key=lambda artifact: artifact.name == REMAINDER)[:_MOST_ANTECEDENTS]
         depth = min(_QUERY_CHANGES // len({artifact.file for artifact in changed} or [0]), _DEEPEST_QUERY_FILE)
-        own_changes = symbols.of_artifacts(changed, depth, progress)
+        own_changes = symbols.of_artifacts(changed, lambda file: min(depth, self._affordable(file)), progress)
         places = symbols.trace(own_changes).places
         length = min(_RULE_COMMITS // (len(changed) or 1), _LONGEST_RULE)
         self.antecedents = {artifact: places[artifact][:length] for artifact in changed if artifact in places}
@@ -47,8 +48,9 @@ class Past:
         overlapping, overlap = self._overlapping()
         self.voters = joined([*map(np.array, self.antecedents.values()), overlapping, precedents.ballot.commits])
         voted = symbols.of_commits(self.voters)
-        windows = [symbols.of_file(file, _CANDIDATE_CHANGES) for file in files.tolist()]
-        trace = symbols.trace(joined([own_changes, voted[np.isin(symbols.file[voted], files)], *windows]), progress)
+        windows = [symbols.of_file(file, min(_CANDIDATE_CHANGES, self._affordable(file))) for file in files.tolist()]
+        ballots = [voted[symbols.file[voted] == file][-self._affordable(file) :] for file in files.tolist()]
+        trace = symbols.trace(joined([own_changes, *ballots, *windows]), progress)
 
         found = [trace.places.get(artifact, ()) for artifact in candidates]
         row = np.repeat(np.arange(len(found)), [len(each) for each in found])
@@ -66,6 +68,10 @@ class Past:
         self._rules()
         self._ballot("overlap", self._spread(overlapping, overlap), 0.01)
         self._ballot("precedent", self._spread(precedents.ballot.commits, precedents.weights), 0.003)
+
+    def _affordable(self, file: int) -> int:
+        """How many versions of a file may be parsed. It limits only huge ones."""
+        return 1 + int(_TOKENS_A_FILE / (self._query.index.content_size[file] + 1))
 
     def _overlapping(self) -> tuple[Ints, Floats]:
         """The commits whose files are most like the change's, with their weights."""

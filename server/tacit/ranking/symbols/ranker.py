@@ -27,6 +27,7 @@ THIN = 0.1
 _FILES_OPENED = 10
 _TREES_TO_SHORTLIST = 20
 _SHORTLIST = 120
+_SURE_RULE = 0.8
 
 
 @dataclass(frozen=True)
@@ -94,5 +95,7 @@ def _chances(forest: Forest, signals: SymbolSignals, prior: Floats) -> Floats:
     bests = [start + rough[start:end].argmax() for start, end in zip(signals.starts, signals.starts[1:], strict=False)]
     shortlist = np.union1d(np.argsort(-rough * prior, kind="stable")[:_SHORTLIST], bests)
     chance = np.zeros(len(rows))
-    chance[shortlist] = logistic(forest.predict(rows[shortlist])) * signals.open[shortlist]
-    return chance
+    chance[shortlist] = logistic(forest.predict(rows[shortlist]))
+    # Rules this sure are too rare for the trees to learn. In the training histories about four in five were right.
+    confidence = np.asarray(signals.past.columns["confidence"])
+    return np.maximum(chance, np.where(confidence >= _SURE_RULE, confidence**2, 0)) * signals.open

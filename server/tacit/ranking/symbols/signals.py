@@ -14,13 +14,12 @@ from tacit.progress import Progress, silent
 from tacit.ranking.paths import Kind, traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.precedents import Precedents
-from tacit.ranking.symbols.change import ChangedFile, SymbolChange
+from tacit.ranking.symbols.change import MOST_STUDIED_FILES, ChangedFile, SymbolChange
 from tacit.ranking.symbols.contents import Contents, contents_of
 from tacit.ranking.symbols.past import Past
 from tacit.ranking.tokens import Role, fold, hashed
 from tacit.source.symbols import REMAINDER
 
-_MOST_CHANGED_FILES = 12
 _COMMONEST = 150
 _FAR = 1000
 _PROSE = re.compile(rb'(?://|# |^\s*\* ).*|"[^"\n]*"', re.MULTILINE)
@@ -55,7 +54,7 @@ class SymbolSignals:
             Source(file.edit.path, number, contents_of(file.edit.path, file.edit.new or ""), file)
             for file, number in zip(change.files, query.files.tolist(), strict=True)
             if file.has_candidates and number >= 0
-        ][:_MOST_CHANGED_FILES]
+        ][:MOST_STUDIED_FILES]
         self.sources += [
             Source(path, history.file_of(path), contents_of(path, text), None) for path, text in others.items()
         ]
