@@ -9,6 +9,8 @@ Only the module that is asked for is imported, since a commit hook pays for ever
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,14 +45,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None and os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
-        # Git's paths are UTF-8 whatever the locale, and only a starting Python can be told so.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    # We multiply no large matrices, and starting OpenBLAS's threads slows the import of numpy.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if argv is None:
+        _prepare_process()
     try:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
@@ -66,6 +62,21 @@ def main(argv: Sequence[str] | None = None) -> int:
         notice(describe(error))
         _discard_output()
         return FAILED
+
+
+def _prepare_process() -> None:
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8":
+        # Git's paths are UTF-8 whatever the locale, and only a starting Python can be told so.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # We multiply no large matrices, and starting OpenBLAS's threads slows the import of numpy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:2] == ["suggest"]:
+        # A hook's run is too short for a search for cycles to pay, least of all the one at exit.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
 
 
 def _dispatch(words: list[str]) -> int:

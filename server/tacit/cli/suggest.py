@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -68,6 +69,7 @@ def _ask(arguments: argparse.Namespace) -> Answer:
     if (arguments.measure or arguments.aggregate) and not workspace.settings.algorithm:
         notice("--measure and --aggregate have no effect without --algorithm")
     paths = [repository_path(workspace.root, path) for path in arguments.paths]
-    with progress_bar() as progress:
+    # Closing folds SQLite's log into the cache, or else the next run would have to replay it.
+    with closing(workspace.store), progress_bar() as progress:
         change = workspace.change(paths, staged=arguments.staged, base=arguments.base)
         return workspace.suggest(change, level=arguments.level, top=arguments.top, progress=progress)
