@@ -20,6 +20,9 @@ return {
     end
   end,
   handlers = {
+    ['$/progress'] = function(...)
+      return require('tacit.progress').handler(...)
+    end,
     ['workspace/codeLens/refresh'] = function(_, _, context)
       require('tacit.lenses').refresh(context.client_id)
       return vim.NIL

@@ -25,11 +25,13 @@ export interface Suggestion {
 
 export interface Report {
   root: string;
+  changed: number;
   suggestions: Suggestion[];
   notes: string[];
 }
 
 export interface ProjectStatus extends Report {
+  base: string | null;
   activity?: string;
   problem?: string;
   concernsVersion: number;
@@ -40,6 +42,7 @@ export interface Concern {
   title: string;
   words: string[];
   spread: string;
+  location: Location;
 }
 
 export interface Place {
@@ -57,8 +60,8 @@ export interface ChangedFile {
 /** Each command's arguments and its answer. The first argument is the URI of a project or of a file in it. */
 export interface Commands {
   "tacit.listSuggestions": [[uri: string], Report];
-  "tacit.listConcerns": [[uri: string], { concerns: Concern[]; notes: string[] }];
-  "tacit.listPlaces": [[uri: string, concern: number, exceptLine?: number], { title: string; places: Place[] }];
+  "tacit.listConcerns": [[uri: string, words?: string], { concerns: Concern[]; notes: string[] }];
+  "tacit.listPlaces": [[uri: string, concern: number, exceptRow?: number], { title: string; places: Place[] }];
   "tacit.explanation": [[uri: string, other?: string, symbol?: string], string];
   "tacit.commitFiles": [[uri: string, sha: string], ChangedFile[]];
   "tacit.blobText": [[uri: string, blob: string], string];

@@ -41,7 +41,7 @@ def initialize(server, project, editor=None):
 
 
 def test_nothing_heavy_is_imported_before_initialize():
-    script = "import sys, tacit.cli.serve, tacit.lsp.main; print(*sys.modules)"
+    script = "import sys, tacit.cli.serve, tacit.lsp.main, tacit.lsp.features; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
 
     assert "pygls" in loaded
@@ -71,7 +71,10 @@ def test_the_server_ends_with_its_editor_though_the_pipe_stays_open(server, proj
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 5)[1])
 
 
-def test_a_malformed_request_gets_an_error(server, project):
+def test_an_early_or_malformed_request_gets_an_error(server, project):
+    send(server, id=0, method="textDocument/codeLens", params={"textDocument": {"uri": "file:///a.py"}})
+    assert receive(server)["error"]["code"] == types.ErrorCodes.ServerNotInitialized
+
     initialize(server, project)
     send(server, id=2, method="textDocument/hover", params={"position": "here"})
     assert receive(server)["error"]["code"] == types.ErrorCodes.InvalidParams
@@ -95,6 +98,7 @@ async def test_buffers_that_are_no_files_get_empty_answers(editor):
         "untitled:Untitled-1",
         "file:///c%3A/Users/x.py",
         "file://host/share/x.py",
+        "file://[x/a.py",
         editor.uri(".git/COMMIT_EDITMSG"),
     ):
         document = types.TextDocumentIdentifier(uri)

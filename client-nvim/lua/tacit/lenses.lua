@@ -5,8 +5,9 @@ local M = {}
 local namespace = vim.api.nvim_create_namespace('tacit.lenses')
 
 --- A line above the first one is drawn only in a window that is scrolled up to it.
-local function reveal_top(buffer, count)
-  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+local function reveal_top(buffer)
+  local count = #vim.api.nvim_buf_get_extmarks(buffer, namespace, { 0, 0 }, { 0, -1 }, {})
+  for _, window in ipairs(count > 0 and vim.fn.win_findbuf(buffer) or {}) do
     vim.api.nvim_win_call(window, function()
       if vim.fn.line('w0') == 1 then
         vim.fn.winrestview({ topfill = count })
@@ -17,7 +18,6 @@ end
 
 local function draw(buffer, lenses)
   vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
-  local on_top = 0
   for _, lens in ipairs(lenses) do
     local row = lens.range.start.line
     local line = vim.api.nvim_buf_get_lines(buffer, row, row + 1, false)[1]
@@ -27,12 +27,9 @@ local function draw(buffer, lenses)
       end))
       local text = { { indent }, { lens.command.title, 'LspCodeLens' } }
       vim.api.nvim_buf_set_extmark(buffer, namespace, row, 0, { virt_lines = { text }, virt_lines_above = true })
-      on_top = on_top + (row == 0 and 1 or 0)
     end
   end
-  if on_top > 0 then
-    reveal_top(buffer, on_top)
-  end
+  reveal_top(buffer)
 end
 
 local function update(client, buffer)
@@ -66,6 +63,14 @@ function M.take_over(client)
     callback = function(event)
       for _, attached in ipairs(vim.lsp.get_clients({ name = client.name, bufnr = event.buf })) do
         update(attached, event.buf)
+      end
+    end,
+  })
+  vim.api.nvim_create_autocmd('CursorMoved', {
+    group = group,
+    callback = function(event)
+      if vim.fn.line('.') == 1 then
+        reveal_top(event.buf)
       end
     end,
   })

@@ -16,7 +16,6 @@ from tacit.lsp.editor import Editor
 from tacit.lsp.ending import end, end_with_editor
 from tacit.lsp.hovers import hover
 from tacit.lsp.lenses import hints, lenses
-from tacit.lsp.markdown import Writer
 from tacit.lsp.protocol import Protocol
 from tacit.lsp.session import Session
 
@@ -123,8 +122,7 @@ def _handle_requests(server: Server, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hovered(params: types.HoverParams) -> types.Hover | None:
         document = session.document(params.text_document.uri)
-        links = bool(session.editor.can("general.markdown"))
-        return hover(document, params.position, Writer(document.project, links)) if document else None
+        return hover(document, params.position, session.editor) if document else None
 
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])

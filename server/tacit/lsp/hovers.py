@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from tacit.lsp.documents import Document
+from tacit.lsp.editor import Editor
 from tacit.lsp.markdown import Writer
 
 if TYPE_CHECKING:
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 CONCERNS_IN_A_HOVER = 3
 
 
-def hover(document: Document, position: types.Position, writer: Writer) -> types.Hover | None:
+def hover(document: Document, position: types.Position, editor: Editor) -> types.Hover | None:
+    writer = Writer(document.project, links=bool(editor.can("general.markdown")))
     text, row = document.text, position.line
     column = text.column(position)
     word = text.identifier_at(row, column)
@@ -29,7 +31,9 @@ def hover(document: Document, position: types.Position, writer: Writer) -> types
         sections, span = _concern_word(document, row, word[0], writer), word.span()
     if not (markdown := "\n\n".join(sections)):
         return None
-    contents = types.MarkupContent(kind=types.MarkupKind.Markdown, value=markdown)
+    draws_markdown = types.MarkupKind.Markdown in (editor.can("text_document.hover.content_format") or ())
+    kind = types.MarkupKind.Markdown if draws_markdown else types.MarkupKind.PlainText
+    contents = types.MarkupContent(kind=kind, value=markdown)
     return types.Hover(contents=contents, range=text.span(row, *span))
 
 

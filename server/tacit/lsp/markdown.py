@@ -1,5 +1,6 @@
 """Explanations and lists in Markdown. They use no tables, which some editors leave raw."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tacit import escape
@@ -52,17 +53,17 @@ class Writer:
 
     def answer(self, answer: Answer) -> str:
         sections = [self.suggestion(answer, suggestion) for suggestion in answer.suggestions]
-        return _paragraphs(*sections, *(escape.markdown(wording.sentence(note)) for note in answer.notes))
+        return _paragraphs(*sections, *(_prose(wording.sentence(note)) for note in answer.notes))
 
     def suggestion(self, answer: Answer, suggestion: Suggestion) -> str:
         symbol = f"{escape.markdown_code(suggestion.symbol)} in " if suggestion.symbol else ""
         items = []
         for evidence in suggestion.evidence:
-            items.append(f"- {escape.markdown(evidence.text)}")
+            items.append(f"- {_prose(evidence.text)}")
             items += [f"  {_commit(commit)}" for commit in evidence.commits[:COMMITS_FOR_A_REASON]]
         place = self.place(suggestion.path, suggestion.line if suggestion.line > 1 else None)
         heading = f"### {symbol}{place} ({wording.strength(answer, suggestion)})"
-        return _paragraphs(heading, "\n".join(items) or escape.markdown(suggestion.reason))
+        return _paragraphs(heading, "\n".join(items) or _prose(suggestion.reason))
 
     def coupling(self, coupling: Coupling) -> str:
         first, second = self.artifact(coupling.first), self.artifact(coupling.second)
@@ -71,6 +72,12 @@ class Writer:
             f"The first changed in {coupling.first_total:,}, and the second in {coupling.second_total:,}.",
             "\n".join(map(_commit, coupling.commits)),
         )
+
+
+def _prose(text: str) -> str:
+    """Our sentences quote code in backticks. Each piece is escaped, whoever wrote the backticks."""
+    pieces = re.findall(r"(?<!\S)`([^`]+)`([,.;:]?)(?!\S)|(\S+)", text)
+    return " ".join(escape.markdown_code(code) + mark if code else escape.markdown(word) for code, mark, word in pieces)
 
 
 def _commit(commit: PastCommit) -> str:

@@ -7,7 +7,10 @@ from urllib.parse import unquote, urlsplit
 
 def to_path(uri: str) -> Path | None:
     """None for what is not a file. Unlike pygls's, it keeps bytes that are not UTF-8."""
-    parts = urlsplit(uri)
+    try:
+        parts = urlsplit(uri)
+    except ValueError:
+        return None
     path = unquote(parts.path, errors="surrogateescape")
     if parts.scheme != "file" or "\0" in path or not path.startswith("/"):
         return None

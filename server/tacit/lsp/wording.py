@@ -31,7 +31,7 @@ def strength(answer: Answer, suggestion: Suggestion) -> str:
 
 
 def concern_title(concern: Concern) -> str:
-    return concern.name if concern.name != concern.key else " · ".join(concern.words[:3])
+    return concern.name if concern.name != concern.key else " · ".join(concern.key.split())
 
 
 def spread(concern: Concern) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from tacit.errors import Cancelled, TacitError
 from tacit.progress import Progress
+from tacit.workspace.live.memory import release_freed_memory
 from tacit.workspace.live.state import Activity, State
 
 UNNOTICED_SECONDS = 0.3
@@ -72,6 +73,8 @@ class Board:
             log.exception("%s failed", name)
             self.complain(name, [f"{name} failed with {type(error).__name__}; the server's log has the details"])
         finally:
+            if time.monotonic() - started > UNNOTICED_SECONDS:
+                release_freed_memory()
             self._show(name, None)
 
     @contextmanager
