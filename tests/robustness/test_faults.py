@@ -75,6 +75,17 @@ def test_killed_at_random_moments(project, clean):
         assert not list((project.root / ".git").glob("*.lock"))
 
 
+@pytest.mark.parametrize("victim", ["diff-tree", "--verify"])
+def test_a_git_that_is_killed_is_an_error_and_not_an_empty_history(coupled, tmp_path, victim):
+    git = tmp_path / "git"
+    git.write_text(f'#!/bin/sh\ncase "$*" in *{victim}*) kill -9 $$;; esac\nexec "{shutil.which("git")}" "$@"\n')
+    git.chmod(0o755)
+    coupled.edit("parser.py")
+    done = coupled.tacit("suggest", env={**os.environ, "PATH": str(tmp_path)})
+    assert done.returncode == 2 and "stopped by signal 9" in done.stderr
+    assert best(coupled.root) == (["parser.py"], "grammar.txt")
+
+
 def overwritten(data, chance, places):
     spoiled = bytearray(data)
     for _ in range(places):

@@ -31,6 +31,7 @@ _CONFIG = {
     "diff.orderFile": os.devnull,
     "log.showSignature": "false",
 }
+_STOP_SIGNALS = (2, 9, 15)  # SIGINT, SIGKILL and SIGTERM. Windows has no name for the second.
 _NO_GIT = "git is not installed, or not on PATH"
 
 
@@ -97,6 +98,9 @@ class Runner:
             process.wait()
             for pump in pumps:
                 pump.join()
+        if -process.returncode in _STOP_SIGNALS:
+            # Not GitFailed, which callers take for a missing object and work around.
+            raise TacitError(f"git {arguments[0]} was stopped by signal {-process.returncode}")
         if process.returncode:
             raise GitFailed(_cause(b"".join(complaints)) or f"git {arguments[0]} ended with {process.returncode}")
 
