@@ -66,6 +66,26 @@ def test_complete_work_raises_no_alert_in_its_own_files(project, names):
     assert not [each for each in project.suggest() if each.alert and each.path == each.source]
 
 
+def test_a_sure_omission_raises_one_alert_a_file(project):
+    project.edit("encode")
+    assert {each.symbol for each in project.suggest() if each.alert} == {"decode", "test_round_trip"}
+
+
+def test_the_rest_of_a_file_is_called_its_top_level(repo):
+    for number in range(12):
+        repo.commit({"a.py": f"SIZE = {number}\n\ndef f():\n    return {number}\n"})
+    reasons = []
+    for text in ("SIZE = 11\n\ndef f():\n    return 0\n", "SIZE = 0\n\ndef f():\n    return 11\n"):
+        repo.write({"a.py": text})
+        reasons.append(
+            json.loads(repo.tacit("suggest", "--level", "symbol", "--json").stdout)["suggestions"][0]["reason"]
+        )
+    assert reasons == [
+        "its top level changed together with `f` in 12 of the last 12 commits",
+        "changed together with the top level of a.py in 12 of the last 12 commits",
+    ]
+
+
 def test_a_symbol_is_shown_at_its_present_line(project):
     project.edit("encode")
     file = project.repo.root / "codec.py"

@@ -14,7 +14,7 @@ from tacit.ranking import model
 from tacit.ranking.edits import as_text
 from tacit.ranking.index import Index
 from tacit.ranking.query import MOST_EDITS, Query
-from tacit.ranking.ranker import rank
+from tacit.ranking.ranker import Ranked, rank
 from tacit.ranking.suggestion import Suggestion
 from tacit.ranking.symbols import ranker
 from tacit.ranking.symbols.change import SymbolChange
@@ -27,6 +27,7 @@ from tacit.workspace.advice import Adviser, edited_lines
 
 _CLEAR = 0.6
 """Given its file, how likely a symbol must be to take over the file's alert."""
+_MOST_ALERTS = 3
 _TELLING = 0.3
 _FAINTEST = 0.001
 
@@ -43,11 +44,10 @@ class SymbolAdviser(Adviser):
         symbols = SymbolHistory(index.history, self.reader)
         found, ranked = ranker.rank_symbols(signals, files, symbols, self._read, ranker.load(), self.progress)
         ranked = [each for each in ranked if each.score >= _FAINTEST and (each.file or self.wants(each.path))]
-        ranked = _with_alerting_files(ranked, file_model.thresholds[self.settings.eagerness])[:top]
-        homes = list(dict.fromkeys(each.file for each in ranked if each.file))
+        homes = list(dict.fromkeys([*files[:_MOST_ALERTS], *(each.file for each in ranked[:top] if each.file)]))
         whole = dict(zip(homes, self.explained(file_model, signals, homes), strict=True))
         seen = set()
-        for each in ranked:
+        for each in _with_alerting_files(ranked, [file for file in homes if whole[file].alert])[:top]:
             suggestion = self._suggestion(found, each, whole[each.file] if each.file else None)
             yield replace(suggestion, alert=suggestion.alert and each.path not in seen)
             seen.add(each.path)
@@ -75,11 +75,12 @@ class SymbolAdviser(Adviser):
         source = signals.sources[signals.owner[ranked.row]]
         cause = next(edit for edit in self.change.edits if edit.path == (whole.source if whole else source.path))
         weighed = symbol_reasons(signals, ranked.row, cause, self.describe)
-        evidence = tuple(reason.evidence for _, reason in weighed)
+        # Evidence reads on from the name shown, so what is about a part or the whole of a file has to say so.
+        subject = "its top level " if ranked.name == REMAINDER else ""
+        evidence = tuple(replace(reason.evidence, text=subject + reason.evidence.text) for _, reason in weighed)
         line = source.contents.line(ranked.name)
         own = {"symbol": ranked.name or None, "line": line, "score": round(float(ranked.score), 6)}
         if whole:
-            # These read on from the symbol's name, so they have to say that they are about its file.
             inherited = tuple(replace(each, text=f"its file {each.text}") for each in whole.evidence)
             if ranked.name == REMAINDER:
                 inherited = whole.evidence
@@ -94,17 +95,17 @@ class SymbolAdviser(Adviser):
             path=ranked.path,
             **own,
             alert=bool(alert),
-            reason=best.evidence.text,
+            reason=evidence[0].text,
             evidence=evidence,
             source=best.source.path,
             source_lines=edited_lines(best.source, best.source_line),
         )
 
 
-def _with_alerting_files(ranked: list[RankedSymbol], threshold: float) -> list[RankedSymbol]:
+def _with_alerting_files(ranked: list[RankedSymbol], alerting: list[Ranked]) -> list[RankedSymbol]:
     """A file that is worth an alert but has no clear symbol stands for itself, in place of its remainder."""
-    bests = {each.file: each for each in reversed(ranked) if each.file}
-    unclear = [file for file, best in bests.items() if file.score >= threshold and best.score < _CLEAR * file.score]
+    best = {each.file: each.score for each in reversed(ranked)}
+    unclear = [file for file in alerting if best.get(file, 0) < _CLEAR * file.score]
     kept = [each for each in ranked if each.name != REMAINDER or each.file not in unclear]
     kept += [RankedSymbol(file.path, REMAINDER, file.score, None, file) for file in unclear]
     return sorted(kept, key=lambda each: -each.score)

@@ -25,7 +25,7 @@ from tacit.workspace.advice import Adviser
 from tacit.workspace.symbol_advice import SymbolAdviser
 
 _CHANGES_IN_WHY = 2000
-_CHANGES_IN_A_HOVER = 200
+_CHANGES_IN_A_HOVER = 120
 _PARTNERS = 5
 _LEAST_TOGETHER = 3
 _LEAST_CONFIDENCE = 0.3

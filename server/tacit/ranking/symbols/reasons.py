@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -76,7 +77,8 @@ def _rules(signals: SymbolSignals, row: int, describe: Describe) -> Weighed:
         shared = np.intersect1d(past.voters[past.votes[row] > 0], places)
         if len(shared):
             file, name = signals.change.artifacts[artifact]
-            text = rule_text(f"`{name}`" if name else file.edit.path, len(shared), len(places), lately=True)
+            rest = f"the top level of {file.edit.path}" if file.new.symbols else file.edit.path
+            text = rule_text(f"`{name}`" if name else rest, len(shared), len(places), lately=True)
             antecedent = (artifact_name(file.edit.path, name),)
             evidence = Evidence("rule", text, antecedent, len(shared), len(places), describe(shared))
             weight = past.confidence[row, position] * min(len(shared), 4)
@@ -87,10 +89,11 @@ def _mentions(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
     owner = signals.owner[row]
     contents = signals.sources[owner].contents
     text = contents.texts[row - signals.starts[owner]]
-    spelled = {tokens.fold(name.encode()): name for name in _SPELLED.findall(text)}
+    groups = {group: how for group, how in _IN_THE_BODY.items() if _value(signals, row, group)}
+    spelled = {**_spellings(text)} if groups else {}
     spelled.pop(folded_name(signals.symbols[row]), None)
     clues = []
-    for group, (weight, wording) in _IN_THE_BODY.items():
+    for group, (weight, wording) in groups.items():
         shared = sorted(signals.change.groups[group][0] & spelled.keys())
         for item, rarity in zip(shared, signals.rarity(contents, shared).tolist(), strict=True):
             plain = group not in ("lost", "resigned", "calls") and not _LIKE_CODE.search(spelled[item])
@@ -105,6 +108,11 @@ def _mentions(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
         edit, start = _origin(signals, item) or (fallback, None)
         quote = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[: _LONGEST_QUOTE - 1]}…"
         yield weight, Reason(Evidence(kind, wording.format(quote), (edit.path,)), edit, start)
+
+
+@lru_cache(32)
+def _spellings(text: str) -> dict[bytes, str]:
+    return {tokens.fold(name.encode()): name for name in sorted(set(_SPELLED.findall(text)))}
 
 
 def _origin(signals: SymbolSignals, item: bytes) -> tuple[Edit, int | None] | None:
