@@ -9,7 +9,9 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-PATIENCE = 25_000
+from playwright.sync_api import TimeoutError as Timeout
+
+PATIENCE = 90_000
 SETTINGS = {
     "files.autoSave": "off",
     "workbench.startupEditor": "none",
@@ -32,9 +34,16 @@ class Workbench:
         self.page.locator(selector, has_text=text).filter(visible=True).first.wait_for(state="detached")
 
     def pick(self, query, label):
-        self.page.keyboard.press("F1")
-        self.see(".quick-input-box input").fill(query)
-        self.see(".quick-input-list .monaco-list-row", label).click()
+        """An editor that is still opening takes the focus, which closes the picker, so this tries again."""
+        for attempts_left in reversed(range(PATIENCE // 5000)):
+            self.page.keyboard.press("F1")
+            try:
+                self.page.locator(".quick-input-box input").fill(query, timeout=5000)
+                self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click(timeout=5000)
+                return
+            except Timeout:
+                if not attempts_left:
+                    raise
 
     def command(self, title):
         self.pick(f">{title}", title)

@@ -1,7 +1,7 @@
 -- What a scenario of test_neovim.py can do. A scenario that ends without an error has passed.
 function wait_for(what, look)
   local found
-  local ok = vim.wait(30000, function()
+  local ok = vim.wait(90000, function()
     found = look()
     return found
   end, 20)

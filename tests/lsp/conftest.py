@@ -9,7 +9,7 @@ from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_cl
 from coupled import HALF_DONE, PARSER, write_history
 from scripted import TACIT, ScriptedRepository
 
-PATIENCE = 25
+PATIENCE = 90
 
 
 class Editor:

@@ -1,12 +1,10 @@
 """Connects each LSP message to the code that handles it."""
 
 import inspect
-import logging
-from typing import Any, NoReturn
+from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
-from pygls.lsp.server import LanguageServer
 
 from tacit import __version__, escape
 from tacit.errors import TacitError
@@ -16,20 +14,8 @@ from tacit.lsp.editor import Editor
 from tacit.lsp.ending import end, end_with_editor
 from tacit.lsp.hovers import hover
 from tacit.lsp.lenses import hints, lenses
-from tacit.lsp.protocol import Protocol
+from tacit.lsp.protocol import Protocol, Server
 from tacit.lsp.session import Session
-
-log = logging.getLogger(__name__)
-
-
-class Server(LanguageServer):
-    def report_server_error(self, error: Exception, source: object) -> None:
-        """To the log, where pygls would raise a message box for each."""
-        log.error("%s", error)
-
-    def shutdown(self) -> NoReturn:
-        """The input has ended or broken. pygls would wait for its reader, which may never return."""
-        end(1)
 
 
 def create_server() -> Server:

@@ -1,5 +1,6 @@
 """Starts the server on standard input and output."""
 
+import asyncio
 import faulthandler
 import gc
 import logging
@@ -12,8 +13,8 @@ def serve() -> NoReturn:
     pipes = _take_pipes()
     faulthandler.enable()
     logging.basicConfig(level=logging.WARNING, format="%(name)s: %(message)s")
-    # A request crosses threads several times, and each crossing waits this long for a busy background thread.
-    sys.setswitchinterval(0.0005)
+    # After each system call, a request waits this long for a busy background thread to give way.
+    sys.setswitchinterval(0.0003)
 
     # The protocol's types are many objects that live for ever, so looking among them for garbage is wasted time.
     gc.disable()
@@ -23,13 +24,17 @@ def serve() -> NoReturn:
     server = create_server()
     gc.freeze()
     gc.enable()
-    server.start_io(*pipes)
-    end(1)
+    try:
+        asyncio.new_event_loop().run_until_complete(server.converse(*pipes))
+    except Exception as error:
+        logging.error("the connection broke: %r", error)
+    finally:
+        end(1)
 
 
-def _take_pipes() -> tuple[BinaryIO, BinaryIO]:
+def _take_pipes() -> tuple[int, BinaryIO]:
     """So that a stray print cannot enter the protocol, and a child cannot read from it."""
-    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    pipes = os.dup(0), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     return pipes

@@ -1,10 +1,15 @@
-"""Repairs to pygls's protocol handling."""
+"""Where we depart from pygls's handling of messages."""
 
+import asyncio
 import logging
-from typing import Any
+import os
+import threading
+from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdoutWriter, run_async
+from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 
@@ -42,3 +47,24 @@ class Protocol(LanguageServerProtocol):
         # pygls keeps the future of every notification, so memory would grow with each keystroke.
         for finished in [key for key, future in self._request_futures.items() if future.done()]:
             del self._request_futures[finished]
+
+
+class Server(LanguageServer):
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """To the log, where pygls would raise a message box for each."""
+        logging.getLogger(__name__).error("%s", error)
+
+    async def converse(self, requests: int, replies: BinaryIO) -> None:
+        """Until the input ends. `start_io` crosses threads six times a message, and each may wait for a busy one."""
+        loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(limit=1 << 30)
+
+        def read() -> None:
+            try:
+                while data := os.read(requests, 1 << 20):
+                    loop.call_soon_threadsafe(reader.feed_data, data)
+            finally:
+                loop.call_soon_threadsafe(reader.feed_eof)
+
+        threading.Thread(target=read, name="input", daemon=True).start()
+        self.protocol.set_writer(StdoutWriter(replies))
+        await run_async(threading.Event(), reader, self.protocol, error_handler=self.report_server_error)

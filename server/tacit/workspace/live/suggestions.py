@@ -108,6 +108,8 @@ class LiveSuggestions:
                 change = workspace.after_save(change, path)
             is_new = (workspace, change) != self._asked
             answer = workspace.suggest(change) if is_new else self._answer
+            if self._asked and not is_new:
+                change = self._asked[1]  # It is equal, and has its diffs worked out.
             with self._lock:
                 # Otherwise another update is waiting, and this answer is stale before it is shown.
                 current = self._basis is basis and self._saves == saves
