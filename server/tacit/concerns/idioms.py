@@ -82,7 +82,7 @@ def _by_words(corpus: Corpus, topics: Matrix) -> Catalogue:
 
 
 def _with_companions(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
-    """Join the project's calls that keep to the same functions, such as `pauseTracking` and `resetTracking`, into one idiom."""
+    """Join the project's calls that keep to the same functions, such as `pauseTracking` and `resetTracking`."""
     scopes = as_sets(tally(found, corpus.scope, len(corpus.definitions)))
     scopes = keeping(scopes, corpus.definitions["is_function"][scopes.indices])
     wanted = distinct(scopes.indices)

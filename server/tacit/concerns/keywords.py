@@ -17,8 +17,9 @@ def described(corpus: Corpus, entries: Catalogue, found: Matrix) -> Catalogue:
     held = found @ corpus.holds
     owner = row_of_entry(held)
     share = held.data / sizes(found)[owner]
-    # The word of a theme leads, however few of its statements say it.
-    salience = share * (np.log(share) + corpus.rarity[held.indices]) + 100 * (held.indices == entries["key"][owner, 0])
+    salience = share * (np.log(share) + corpus.rarity[held.indices])
+    # A word that is said only once comes last, and the word of a theme comes first however seldom it is said.
+    salience += 200 * (held.indices == entries["key"][owner, 0]) - 100 * (held.data == 1)
     entries["words"] = best_in_rows(keeping(held, ~corpus.is_name[held.indices], salience), WORDS)
     keyless = entries["key"][:, 0] < 0
     shared_name = best_in_rows(keeping(held, corpus.is_name[held.indices] & (share >= 0.7), salience), 1)

@@ -62,7 +62,7 @@ def worth(corpus: Corpus, entries: Catalogue, found: Matrix) -> Floats:
     alike = row_means(found, (terms.multiply(core) @ corpus.rarity) / np.maximum(terms @ corpus.rarity, 1e-9))
     # `poll_read` calling `poll_read_priv` is that function's whole job, and no side concern.
     delegating = row_means(found, (sizes(titles) > 0) & (sizes(titles.multiply(core)) == sizes(titles)))
-    acting = np.maximum(row_means(found, corpus.statements["role"][found.indices] == ACTS), paired)
+    acting = np.maximum(row_means(found, corpus.statements["role"][found.indices] == ACTS), paired | entries["prose"])
     form = np.log1p(np.minimum(effective_files, _AMPLE_FILES)) * alike**0.4 * once**0.5 * (1 - delegating)
     total: Floats = form * (0.6 + 0.4 * acting) * list(_name_worth(corpus, entries))
     return total

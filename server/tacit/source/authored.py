@@ -17,13 +17,13 @@ _FOREIGN = re.compile(
     r"""(?:^|/)(?:
         \.[^/]+ | node_modules | bower_components | vendor(?:ed)? | _vendor | third[-_]?party | 3rdparty | deps
         | site-packages | venv | __pycache__ | dist | generated | __generated__ | Pods
-    )/ | [.-]min\.\w+$ | [._](?:pb2?|pb2_grpc|generated|gen|designer|bundle)\.\w+$ | \.d\.[cm]?ts$ | \.pyi$""",
+    )/ | [.-]min\.\w+$ | [._](?:pb2?|pb2_grpc|generated|gen|designer|bundle)\.\w+$ | \.d\.[cm]?ts$ | \.pyi$ | \.gradle\.kts$""",
     re.VERBOSE,
 )
 _TESTS = re.compile(
     r"""(?:^|/)(?:
         t | spec | (?:[\w.-]+[-_.])?tests? | tests?[-_][^/]+ | testing | testdata | testFixtures | \w+Tests?
-        | __\w*(?:test|mock|fixture|snapshot)s__ | fixtures? | examples | e2e | bench(?:es|marks?)? | fuzz
+        | __\w*(?:test|mock|fixture|snapshot)s__ | fixtures? | examples | samples | e2e | bench(?:es|marks?)? | fuzz
     )/ | (?:^|/)(?:test[-_][^/]*|tests?|conftest|[^/]*[-_.](?:test|spec|mock)s?|\w*[a-z]Tests?)\.\w+$""",
     re.VERBOSE,
 )
