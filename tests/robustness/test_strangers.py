@@ -2,11 +2,14 @@
 
 import os
 import sqlite3
+from contextlib import suppress
+from subprocess import CalledProcessError
 
 import pytest
 from markdown_it import MarkdownIt
 
 from command import best, couple, suggest, tacit
+from tacit.git import runner
 from tacit.source.text import read_inside
 
 EVERY_USE = [
@@ -96,11 +99,15 @@ def test_a_submodules_programs_never_run(coupled, clone, marker):
     assert not marker.exists()
 
 
-@pytest.mark.parametrize("url", ["ext::{program}", "{origin}"])
-def test_a_promisor_remote_is_never_asked(coupled, clone, marker, url):
+@pytest.mark.parametrize("url", ["ext::{program}", "{origin}", "{allowed}::x"])
+def test_a_promisor_remote_is_never_asked(coupled, clone, marker, monkeypatch, url):
+    monkeypatch.delitem(runner._ENVIRONMENT, "GIT_NO_LAZY_FETCH")  # As with a git too old to know it.
+    allowed = runner._ENVIRONMENT["GIT_ALLOW_PROTOCOL"]
     program = str(marker.with_name("program"))
     partial = clone("--filter=blob:none")
-    partial.git("config", "remote.origin.url", url.format(program=program, origin=coupled.root))
+    partial.git("config", "remote.origin.url", url.format(program=program, origin=coupled.root, allowed=allowed))
+    with suppress(CalledProcessError):
+        partial.git("config", f"alias.remote-{allowed}", f"!{program}")
     partial.git("config", "remote.origin.uploadpack", program)
     partial.git("config", "protocol.allow", "always")
     partial.edit("parser.py")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,7 +15,8 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     # Older versions ignore the variable above. With no protocol allowed they cannot fetch either.
-    "GIT_ALLOW_PROTOCOL": "none",
+    # Git would run an alias `remote-NAME` for the name given here, and no alias can hold an underscore.
+    "GIT_ALLOW_PROTOCOL": "no_protocol",
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_GLOB_PATHSPECS": "0",
@@ -27,8 +27,9 @@ _ENVIRONMENT = {
 _CONFIG = {
     # Before git 2.36 any value names a program, even "false".
     "core.fsmonitor": "",
-    "core.hooksPath": os.devnull,
-    "diff.orderFile": os.devnull,
+    # Git knows this name on Windows too.
+    "core.hooksPath": "/dev/null",
+    "diff.orderFile": "/dev/null",
     "log.showSignature": "false",
 }
 _STOP_SIGNALS = (2, 9, 15)  # SIGINT, SIGKILL and SIGTERM. Windows has no name for the second.
