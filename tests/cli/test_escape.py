@@ -52,10 +52,5 @@ def test_github_values():
     assert escape.github_property("a,b::c%0A\n") == "a%2Cb%3A%3Ac%250A\\x0a"
 
 
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", " =1"])
-def test_a_cell_is_no_formula(text):
-    assert escape.spreadsheet(text) == f"'{text}"
-
-
 def test_an_editor_label_has_no_link_or_icon():
     assert escape.editor_label("[x](command:quit) $(bug)") == "[x] (command:quit) $ (bug)"
