@@ -17,7 +17,7 @@ from tacit.concerns.corpus import Corpus
 from tacit.concerns.document import Document
 from tacit.concerns.idioms import find_idioms
 from tacit.concerns.keywords import described, subtleties
-from tacit.concerns.matrices import row_sums
+from tacit.concerns.matrices import row_sums, sizes
 from tacit.concerns.model import Model, give_ids, has_like, labels_of, loose_topics, statements_of
 from tacit.concerns.worth import choose_lenses, is_scattered, worth
 from tacit.progress import Progress, silent
@@ -125,7 +125,7 @@ def _discover(model: Model, numbers: Ints) -> None:
     idioms = find_idioms(model.corpus, statements_of(model.labels, numbers), model.entries)
     found = catalogue.members(idioms, model.corpus)
     unknown = ~has_like(found, known)
-    unlisted = ~np.isin(numbers, model.entries["topic"])
+    unlisted = ~np.isin(numbers, model.entries["topic"][sizes(model.found) > 0])
     loose = loose_topics(model.corpus, model.labels, numbers[unlisted], vstack([known, found[unknown]], format="csr"))
     if len(entries := np.concatenate([idioms[unknown], loose])):
         found = catalogue.members(entries, model.corpus, model.labels)

@@ -17,7 +17,8 @@ _FOREIGN = re.compile(
     r"""(?:^|/)(?:
         \.[^/]+ | node_modules | bower_components | vendor(?:ed)? | _vendor | third[-_]?party | 3rdparty | deps
         | site-packages | venv | __pycache__ | dist | generated | __generated__ | Pods
-    )/ | [.-]min\.\w+$ | [._](?:pb2?|pb2_grpc|generated|gen|designer|bundle)\.\w+$ | \.d\.[cm]?ts$ | \.pyi$ | \.gradle\.kts$""",
+    )/ | [.-]min\.\w+$ | [._](?:pb2?|pb2_grpc|generated|gen|designer|bundle)\.\w+$
+    | \.d\.[cm]?ts$ | \.pyi$ | \.gradle\.kts$""",
     re.VERBOSE,
 )
 _TESTS = re.compile(
