@@ -105,7 +105,7 @@ def test_a_renamed_function_points_to_its_caller_without_history(young):
     young.write({"app/limits.py": "def retry_limit():\n    return 3\n"})
     best = suggest(young).suggestions[0]
     assert (best.path, best.symbol, best.line) == ("app/client.py", "send", 5)
-    assert best.reason == "still uses `max_retries`, whose definition you removed"
+    assert best.reason == "still uses `max_retries`, which you replaced"
 
 
 def test_a_version_bumped_once_points_to_its_other_places(young):
@@ -128,3 +128,20 @@ def test_an_empty_answer_says_why(repo):
     assert suggest(repo).notes == ("this repository has no commits yet",)
     repo.commit()
     assert suggest(repo).notes == ("nothing has changed",)
+
+
+def test_a_removed_underline_is_no_clue(repo):
+    repo.commit({"a.rst": "Title\n------------\n\nText\n", "b.rst": "Other\n------------\n"})
+    repo.write({"a.rst": "Text\n"})
+    assert [one.evidence[0].kind for one in suggest(repo).suggestions] == ["rule"]
+
+
+def test_a_changed_signature_points_to_its_prototype(repo):
+    header = "int open_db(char *name);\nrobj *random_key(struct db *db);\n"
+    repo.commit(
+        {"db.c": "robj *random_key(struct db *db) {\n    return 0;\n}\n", "server.h": header, "x.c": "int x;\n"}
+    )
+    repo.write({"db.c": "robj *random_key(struct db *db, int flags) {\n    return 0;\n}\n"})
+    best = suggest(repo).suggestions[0]
+    assert (best.path, best.line) == ("server.h", 2)
+    assert best.reason == "still has `robj *random_key(struct db *db);`, a signature that you changed"

@@ -19,6 +19,7 @@ class Trial:
     hits: Sequence[bool]
     """For each suggestion, best first, whether it was withheld."""
     scores: Sequence[float]
+    alert: bool = False
 
     @property
     def top_score(self) -> float:
@@ -54,26 +55,21 @@ class Bin:
     observed: float
 
 
-def score(trials: Sequence[Trial], threshold: float) -> Scores:
+def score(trials: Sequence[Trial]) -> Scores:
     """There must be a trial of each scenario."""
     split, forgotten, complete = (
         [one for one in trials if one.scenario == name] for name in (SPLIT, FORGOTTEN, COMPLETE)
     )
-    budget = threshold_for(complete, FALSE_ALARM_BUDGET)
-    alerts = [one.right for one in split + forgotten if one.top_score >= threshold]
+    budget = sorted((one.top_score for one in complete), reverse=True)[int(len(complete) * FALSE_ALARM_BUDGET)]
+    alerts = [one.right for one in split + forgotten if one.alert]
     return Scores(
         mean_average_precision=fmean(one.average_precision for one in split),
         hit_at_1=fmean(one.right for one in forgotten),
         catch_at_budget=fmean(one.right and one.top_score > budget for one in forgotten),
-        alert_catch=fmean(one.right and one.top_score >= threshold for one in forgotten),
-        alert_false=fmean(one.top_score >= threshold for one in complete),
+        alert_catch=fmean(one.right and one.alert for one in forgotten),
+        alert_false=fmean(one.alert for one in complete),
         alert_right=fmean(alerts) if alerts else None,
     )
-
-
-def threshold_for(complete: Sequence[Trial], false_alarms: float) -> float:
-    """The score that at most this share of the complete commits exceed."""
-    return sorted((one.top_score for one in complete), reverse=True)[int(len(complete) * false_alarms)]
 
 
 def reliability(trials: Sequence[Trial], bins: int = 10) -> list[Bin]:

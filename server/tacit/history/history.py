@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import zlib
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
@@ -28,6 +29,7 @@ class History:
         skipped: Collection[str],
     ) -> None:
         self._graph = graph
+        self._ledger, self._largest_commit, self._skipped = ledger, largest_commit, skipped
         self.paths = paths
         self.authors = authors
         self.tree = tree
@@ -75,11 +77,20 @@ class History:
     def shas(self, places: Ints) -> list[str]:
         return self._graph.shas(self._graph.order[places])
 
-    def parent(self, place: int) -> str | None:
-        """The first parent of the commit at `place`."""
+    @property
+    def digest(self) -> str:
+        """Of all but the commit that decides which transactions there are."""
+        return f"{zlib.crc32(repr((self._largest_commit, sorted(self._skipped), self.unread)).encode()):08x}"
+
+    def before(self, place: int, tree_of: Callable[[str], Mapping[str, str]]) -> History | None:
+        """The history of the first parent of the commit at `place`, if it has one."""
         graph, commit = self._graph, self._graph.order[place]
-        return next(
-            iter(graph.shas(graph.parents[graph.parent_starts[commit] : graph.parent_starts[commit + 1]])), None
+        parent = graph.parents[graph.parent_starts[commit] : graph.parent_starts[commit + 1]][:1]
+        if not len(parent):
+            return None
+        tree = tree_of(graph.shas(parent)[0])
+        return History(
+            graph.at(int(parent[0])), self._ledger, self.paths, self.authors, tree, self._largest_commit, self._skipped
         )
 
     def file_of(self, path: str, place: int | None = None) -> int:

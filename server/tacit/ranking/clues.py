@@ -14,8 +14,10 @@ from tacit.ranking.tokens import Role
 
 # For each group of `Mentions`: how much it tells a reader, and how to say it.
 _WORDING = {
+    "signature": (10.0, "still has {}, a signature that you changed"),
+    "renamed": (9.0, "still uses {}, which you replaced"),
     "dropped": (8.0, "still uses {}, whose definition you removed"),
-    "gone_version": (8.0, "still has {}, which you replaced"),
+    "gone_version": (9.5, "still has {}, which you replaced"),
     "gone_file": (6.0, "still refers to {}, which you moved or deleted"),
     "gone": (4.0, "still uses {}, which you removed"),
     "redefined": (4.0, "uses {}, whose definition you changed"),
@@ -88,7 +90,7 @@ class _Haystack:
     def find(self, item: bytes, role: Role) -> Iterator[tuple[int, bytes]]:
         """The first lines that hold a token, each with its spelling there."""
         needle, start, number, found = _squeeze(item), 0, 0, 0
-        while found < _OCCURRENCES and (at := self._squeezed.find(needle, start)) >= 0:
+        while needle and found < _OCCURRENCES and (at := self._squeezed.find(needle, start)) >= 0:
             number += self._squeezed.count(b"\n", start, at)
             start = self._squeezed.find(b"\n", at) % (len(self._squeezed) + 1)
             if spelling := _spelling(self._lines[number], item, role):
@@ -97,7 +99,7 @@ class _Haystack:
 
 
 def _squeeze(text: bytes) -> bytes:
-    return text.lower().translate(None, b"_- \t")
+    return text.lower().translate(None, b"_-" + tokens.LAYOUT)
 
 
 def _spelling(line: bytes, item: bytes, role: Role) -> bytes | None:

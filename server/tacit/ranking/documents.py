@@ -31,7 +31,7 @@ def blob_tokens(repository: Repository, store: Store, blobs: Iterable[str], prog
         # What git has but did not hand over is too large, and need not be asked for again.
         return dict.fromkeys(present_blobs(repository, absent) if absent else (), b"") | found
 
-    return read_through(store, "blob-tokens/2", blobs, compute, "Reading files", progress, 1000)
+    return read_through(store, "blob-tokens/3", blobs, compute, "Reading files", progress, 1000)
 
 
 def patch_tokens(
@@ -43,7 +43,7 @@ def patch_tokens(
         readable = _with_blobs(repository, missing) if repository.config().partial else missing
         return {sha: b"".join(map(_encode, patches)) for sha, patches in read_patches(repository, readable)}
 
-    found = read_through(store, "patch-tokens/2", commits, compute, "Reading recent changes", progress, 320)
+    found = read_through(store, "patch-tokens/3", commits, compute, "Reading recent changes", progress, 320)
     return ((sha, list(_decode(value))) for sha, value in found.items())
 
 

@@ -68,12 +68,8 @@ class Edit:
 
     @cached_property
     def hunks(self) -> list[Hunk]:
-        numbers: dict[bytes, int] = {}
-        old, new = (
-            [numbers.setdefault(line, len(numbers)) for line in side.lines] for side in (self.before, self.after)
-        )
         hunks: list[Hunk] = []
-        for tag, *bounds in Levenshtein.opcodes(old, new, score_hint=64).as_list():
+        for tag, *bounds in Levenshtein.opcodes(self.before.lines, self.after.lines, score_hint=64).as_list():
             hunk = Hunk(*bounds)
             if tag != "equal" and hunks and hunks[-1][1::2] == hunk[0::2]:
                 hunks[-1] = hunks[-1]._replace(old_end=hunk.old_end, new_end=hunk.new_end)
@@ -113,6 +109,12 @@ class Diff:
         self.scope_definitions = tokens.definitions(self.scopes)
         self.words = tokens.words(self.removed + b"\n" + self.added)
         self.scope_words = tokens.words(self.scopes)
+        signatures = (
+            [line for line in self.removed.split(b"\n") if b"(" in line and tokens.definitions(line)]
+            if self.removed_definitions
+            else []
+        )
+        self.removed_signatures = tokens.lines(b"\n".join(signatures)) - self.added_lines
         self.removed_compounds = tokens.compounds(self.removed)
         self.replacements = {pair for hunk in hunks for pair in _replacements(old, new, hunk)}
         self.form = form(

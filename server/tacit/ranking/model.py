@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -22,8 +23,10 @@ STANDING = tuple(
 class Model:
     first: Forest
     second: Forest
-    thresholds: dict[str, float]
-    """The probability from which each eagerness alerts."""
+
+    @cached_property
+    def digest(self) -> str:
+        return f"{zlib.crc32(self.first.value.tobytes() + self.second.value.tobytes()):08x}"
 
     def probabilities(self, names: Sequence[str], matrix: Floats) -> Floats:
         odds = self.first.predict(self.first.select(names, matrix))
@@ -38,16 +41,14 @@ class Model:
         return [{family: float(values[row]) for family, values in sums.items()} for row in range(len(rows))]
 
     def save(self, file: Path) -> None:
-        limits = {"eagerness": np.array(list(self.thresholds)), "thresholds": np.array(list(self.thresholds.values()))}
-        arrays = {**self.first.to_arrays("first"), **self.second.to_arrays("second"), **limits}
+        arrays = {**self.first.to_arrays("first"), **self.second.to_arrays("second")}
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 @cache
 def load(file: Path = SHIPPED) -> Model:
     with np.load(file) as arrays:
-        thresholds = dict(zip(arrays["eagerness"].tolist(), arrays["thresholds"].tolist(), strict=True))
-        return Model(Forest.from_arrays(arrays, "first"), Forest.from_arrays(arrays, "second"), thresholds)
+        return Model(Forest.from_arrays(arrays, "first"), Forest.from_arrays(arrays, "second"))
 
 
 def logistic(odds: Floats) -> Floats:

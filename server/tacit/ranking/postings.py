@@ -59,7 +59,7 @@ class Postings(Generic[Key]):
         numbers.update(zip(missing, range(len(numbers), len(numbers) + len(missing)), strict=True))
         loaded = [(numbers[key], document) for key, some in load(missing) for document in some]
         rows = np.array([(key, one.label, len(one.tokens) // 4) for key, one in loaded], int).reshape(-1, 3)
-        notes = np.append(self.notes, np.frombuffer(b"".join([one.note for _, one in loaded]), np.uint8))
+        notes: Ints = np.append(self.notes, np.frombuffer(b"".join([one.note for _, one in loaded]), np.uint8))
         added = np.empty((rows[:, 2].sum(), 2), "<u4")
         added[:, 0] = np.repeat(np.arange(len(self.group), len(self.group) + len(rows), dtype=np.uint32), rows[:, 2])
         added[:, 1] = np.frombuffer(b"".join([one.tokens for _, one in loaded]), "<u4")

@@ -14,6 +14,7 @@ import numpy as np
 from tacit.arrays import Ints
 
 SHORTEST = 3
+LAYOUT = b" \t{;"
 _SHORTEST_LINE = 10
 _MOST_PARTS = 8
 
@@ -68,8 +69,8 @@ def names(text: bytes) -> set[bytes]:
 
 
 def lines(text: bytes) -> set[bytes]:
-    """Lines long enough to be told apart, without their white space."""
-    return {line for line in text.translate(None, b" \t").splitlines() if len(line) >= _SHORTEST_LINE}
+    """Lines long enough to be told apart, without what sets a prototype apart from its definition."""
+    return {line for line in text.translate(None, LAYOUT).splitlines() if len(line) >= _SHORTEST_LINE}
 
 
 def definitions(text: bytes) -> set[bytes]:

@@ -37,6 +37,9 @@ class Samples:
     handicapped: Flags
     """Whether it was denied some history or its diff, to teach the model about shallow clones and bare paths."""
 
+    def column(self, name: str) -> Floats:
+        return self.matrix[:, self.names.index(name)]
+
 
 def collect(folder: Path, commits: int) -> Samples:
     workspace = Workspace.open(folder)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from tacit.history.history import History
 from tacit.ranking import model
+from tacit.ranking.alerts import EAGERNESS
 from tacit.ranking.clues import find_clue
 from tacit.ranking.edits import Edit, as_text
 from tacit.ranking.index import Index
@@ -35,6 +36,10 @@ class Adviser:
     settings: Settings
     change: Change
     describe: Describe
+    threshold: Callable[[], float]
+    """The probability above which a suggestion alerts. It can take seconds to find."""
+    faintest: float
+    """Above 0 for an editor, which shows no fainter suggestion, and names symbols only at symbol level."""
 
     def wants(self, path: str) -> bool:
         muted = self.settings.muted and any(self.settings.mutes(path, changed) for changed in self.change.files)
@@ -47,11 +52,11 @@ class Adviser:
     def learned(self, index: Index, top: int) -> Iterator[Suggestion]:
         ranker = model.load()
         signals, ranked = rank(Query(index, self.change.edits, self.change.author), ranker)
-        best = list(islice((one for one in ranked if self.wants(one.path)), top))
+        best = list(islice((one for one in ranked if one.score >= self.faintest and self.wants(one.path)), top))
         return self.explained(ranker, signals, best)
 
     def explained(self, ranker: model.Model, signals: Signals, best: Sequence[Ranked]) -> Iterator[Suggestion]:
-        index = signals.query.index
+        index, lowest = signals.query.index, EAGERNESS[self.settings.eagerness].lowest
         credits = ranker.credit(signals.names, signals.matrix[[one.row for one in best]]) if best else []
         for place, (one, credit) in enumerate(zip(best, credits, strict=True)):
             text = as_text(read_inside(self.root, one.path) or b"")
@@ -59,12 +64,13 @@ class Adviser:
             found = reasons(signals, one.file, credit, clue, self.describe)
             # A changelog's old entries name everything, and its new ones go at the top.
             line = clue.line if clue and index.table.kind[one.file] != Kind.CHANGELOG else None
+            score = round(one.score, 6)
             yield Suggestion(
                 path=one.path,
-                symbol=_symbol_at(one.path, text, line) if line and place < _NAMED else None,
+                symbol=_symbol_at(one.path, text, line) if line and place < _NAMED and not self.faintest else None,
                 line=line or 1,
-                score=round(one.score, 6),
-                alert=one.score >= ranker.thresholds[self.settings.eagerness] and self.may_alert(one.path),
+                score=score,
+                alert=score > lowest and self.may_alert(one.path) and score > self.threshold(),
                 reason=found[0].evidence.text,
                 evidence=tuple(reason.evidence for reason in found),
                 source=found[0].source.path,

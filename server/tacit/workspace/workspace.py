@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,8 +18,10 @@ from tacit.history.history import History
 from tacit.history.reader import HistoryReader
 from tacit.history.records import read_records
 from tacit.progress import Progress, silent
+from tacit.ranking import alerts, model
 from tacit.ranking.index import Index
 from tacit.ranking.reasons import SHOWN_COMMITS
+from tacit.ranking.retrace import finished_scores
 from tacit.ranking.suggestion import Answer, Coupling, PastCommit
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
@@ -69,6 +71,7 @@ class Workspace:
         self.ranking: Index | None = None
         self._reader = HistoryReader(repository, self.store)
         self._depth: int | None = None
+        self._finished: tuple[Index, list[float]] | None = None
         self._commits: dict[str, PastCommit] = {}
 
     @classmethod
@@ -87,7 +90,7 @@ class Workspace:
         self._depth = depth
         history = self.read_history(progress)
         if not self.settings.algorithm:
-            self._ranking_of(history, progress)
+            self._threshold(history, progress)
 
     def read_history(self, progress: Progress = silent) -> History:
         """Brings only the history up to date, which is all that rules and couplings need."""
@@ -101,14 +104,19 @@ class Workspace:
         """The same change with one file read again, which is far quicker than asking git what has changed."""
         return changes.after_save(self.repository, self.settings, self._tree(change.base), change, path)
 
-    def suggest(self, change: Change, level: str = "file", top: int = 10, progress: Progress = silent) -> Answer:
+    def suggest(
+        self, change: Change, level: str = "file", top: int = 10, progress: Progress = silent, faintest: float = 0
+    ) -> Answer:
+        """An editor passes the `faintest` probability that it would show, and so is spared the rest."""
         miner = self.settings.algorithm
         if reason := obstacle(change):
             return Answer(change.paths, (), (reason,), calibrated=not miner)
         history = self.history
         if history is None or history.commit != change.base:
             history = self._history_at(change.base, progress)
-        adviser = Adviser(self.root, self.settings, change, self.describe)
+        adviser = Adviser(
+            self.root, self.settings, change, self.describe, partial(self._threshold, history, progress), faintest
+        )
         if level == "symbol":
             adviser = self._symbols.adviser(adviser, progress)
         if miner:
@@ -201,6 +209,15 @@ class Workspace:
         if self.ranking is None or self.ranking.history is not history:
             self.ranking = Index(self.repository, self.store, history, self.ranking, progress, self._depth is not None)
         return self.ranking
+
+    def _threshold(self, history: History, progress: Progress) -> float:
+        index = self._ranking_of(history, progress)
+        if self._depth is not None:
+            # A sketch knows too little to set its own.
+            return alerts.threshold([], "quiet")
+        if self._finished is None or self._finished[0] is not index:
+            self._finished = index, finished_scores(self.repository, self.store, index, model.load(), progress)
+        return alerts.threshold(self._finished[1], self.settings.eagerness)
 
     def _coupling(self, history: History, first: str, second: str, commits: int) -> Coupling:
         transactions = history.transactions

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints, distinct
+from tacit.arrays import Floats, Ints, distinct, spans
 from tacit.ranking.query import Columns, Query
+
+_OWN_DEPTH = 30
 
 
 class Family:
@@ -47,3 +49,21 @@ class Ballot:
         pairs = distinct(self.voter[outside] << 32 | group[self.file[outside]])
         share = np.bincount(pairs & 0xFFFFFFFF, weights[pairs >> 32], int(group.max(initial=0)) + 1)
         family.by_file[name] = share[group[: self.query.index.size]] / (weights.sum() + doubt)
+
+
+class OwnPast:
+    """Each candidate's own latest commits, a row for each."""
+
+    def __init__(self, query: Query, candidates: Ints) -> None:
+        transactions = query.index.history.transactions
+        ends = transactions.holder_starts[candidates + 1]
+        at, self.owner = spans(ends - np.minimum(transactions.counts[candidates], _OWN_DEPTH), ends)
+        commits = transactions.holders[at]
+        self.file, self.row = transactions.members(commits)
+        self.size = transactions.sizes[commits]
+        self._weights = 0.9 ** (ends[self.owner] - 1 - at)
+        self._totals = np.bincount(self.owner, self._weights, len(candidates)) + 1
+
+    def share(self, values: Floats) -> Floats:
+        """For each candidate, a cautious mean of its rows' values in which newer ones weigh more."""
+        return np.bincount(self.owner, self._weights * values, len(self._totals)) / self._totals

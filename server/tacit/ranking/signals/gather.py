@@ -6,12 +6,14 @@ import numpy as np
 
 from tacit.arrays import Floats, Ints
 from tacit.ranking.query import Columns, Query
+from tacit.ranking.signals.company import company
+from tacit.ranking.signals.family import OwnPast
 from tacit.ranking.signals.forms import Forms
 from tacit.ranking.signals.habits import Habits
 from tacit.ranking.signals.mentions import Mentions
 from tacit.ranking.signals.naming import Naming
 from tacit.ranking.signals.precedents import Precedents
-from tacit.ranking.signals.rules import Rules
+from tacit.ranking.signals.rules import Rules, backward
 from tacit.ranking.signals.shape import Shape
 
 
@@ -49,6 +51,11 @@ class Signals:
                 own[f"{name}_to_best"] = values / (values.max() + 1e-9)
                 own[f"{name}_rank"] = np.searchsorted(np.sort(-values), -values, "right")
             columns |= {f"{prefix}.{name}": column for name, column in own.items()}
+        if nominated:
+            past = OwnPast(query, self.candidates)
+            columns |= {f"rules.{name}": column for name, column in backward(query, past).items()}
+            related = company(query, self.candidates, past, columns)
+            columns |= {f"company.{name}": column for name, column in related.items()}
         self.names = list(columns)
         self.matrix = np.empty((len(nominated), len(columns)), np.float32)
         for number, column in enumerate(columns.values()):

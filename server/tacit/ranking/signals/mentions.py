@@ -16,6 +16,9 @@ from tacit.ranking.tokens import Role, hashed
 COMMONEST = 100
 _COMMONEST_IN_A_FILE = 25
 _MOST_OF_A_FILE = 2000
+_COMMONEST_IN_COVER = 400
+_MOST_COVERED = 8
+_AGREEING = ("vocabulary", "removed", "removed_line", "context_line")
 
 
 def _union(sets: Iterable[Collection[bytes]]) -> set[bytes]:
@@ -70,12 +73,15 @@ class Mentions(Family):
             "removed_line": (_union(diff.removed_lines - diff.added_lines for diff in diffs), Role.LINE),
             "added_line": (_union(diff.added_lines - diff.removed_lines for diff in diffs), Role.LINE),
             "context_line": (_union(diff.context_lines for diff in diffs), Role.LINE),
+            "signature": (_union(diff.removed_signatures for diff in diffs), Role.LINE),
+            "defines_redefined": (undefined, Role.DEFINITION),
             "defines_changed": (added | removed, Role.DEFINITION),
             "defines_new": (new, Role.DEFINITION),
             "defines_gone": (gone, Role.DEFINITION),
             "defines_same": (scopes | defined | undefined, Role.DEFINITION),
             "defines_near": (parts | context, Role.DEFINITION),
         }
+        self._nothing = np.zeros(query.index.size)
         self._hits: dict[str, tuple[Ints, Ints, Floats]] = {}
         self._texts: dict[str, dict[int, bytes]] = {}
         for name, (items, role) in self.groups.items():
@@ -92,10 +98,12 @@ class Mentions(Family):
         self.by_file["any_dense"] = self.by_file["any"] / np.sqrt(query.index.content_size + 100)
         self.by_file["vocabulary_dense"] = self.by_file["vocabulary"] / np.sqrt(query.index.content_size + 100)
         self._fresh(fresh, defined)
+        self._cover()
         self.leads = {
             **{"any": 20, "any_dense": 10, "vocabulary_dense": 8, "imported": 4, "imports": 4, "file": 4},
             **dict.fromkeys(("dropped", "gone", "gone_version", "gone_file", "redefined", "removed_line"), 8),
-            **dict.fromkeys(("dangling", "renamed"), 20),
+            **{"cover": 6, "cover_dense": 6, "vocabulary_agreed": 6},
+            **dict.fromkeys(("dangling", "renamed", "signature"), 20),
             **dict.fromkeys(("about_changed", "about_near"), 6),
             **dict.fromkeys(("defines_changed", "scope", "context_line"), 4),
         }
@@ -103,16 +111,37 @@ class Mentions(Family):
     def _weigh(self, name: str, tokens: Ints, commonest: int) -> None:
         """A token is worth one vote, shared among the unchanged files that hold it."""
         query = self.query
-        if not len(tokens):
-            self.by_file[name] = self.by_file[f"{name}_rarest"] = np.zeros(query.index.size)
+        if not len(tokens) and name not in _AGREEING:
+            self.by_file[name] = self.by_file[f"{name}_rarest"] = self._nothing
             return
         hits = query.index.contents.lookup(tokens, commonest)
         file = query.index.contents.label[hits.document]
+        if name in _AGREEING:
+            # The more of a token's files are changed already, the more surely the rest belong.
+            changed = np.bincount(hits.token, query.holds[file], len(tokens))
+            agreement = (np.maximum(changed - 1, 0) / np.maximum(hits.frequency - 1, 1))[hits.token]
+            self.by_file[f"{name}_agreed"] = query.tally(file, agreement**2)
+            self.by_file[f"{name}_most_agreed"] = query.peak(file, agreement)
         token, file = hits.token[query.open[file]], file[query.open[file]]
         worth = 1 / np.bincount(token)[token]
         self._hits[name] = tokens[token], file, worth
         self.by_file[name] = query.tally(file, worth)
         self.by_file[f"{name}_rarest"] = query.peak(file, worth)
+
+    def _cover(self) -> None:
+        """How much of one file's diff a file holds, common names included: what a test tests holds most of it."""
+        query, contents = self.query, self.query.index.contents
+        best = self._nothing
+        for edit in query.edits[:_MOST_COVERED]:
+            names = edit.diff.added_names | edit.diff.removed_names | edit.diff.scope_definitions
+            hits = contents.lookup(np.sort(hashed(names))[:_COMMONEST_IN_COVER], _COMMONEST_IN_COVER)
+            rarity = np.log((contents.selected + 1) / (hits.frequency + 0.5)) ** 2
+            rarity *= (hits.frequency > 1) & (hits.frequency <= _COMMONEST_IN_COVER)
+            best = np.maximum(
+                best, query.tally(contents.label[hits.document], rarity[hits.token]) / (rarity.sum() + 20)
+            )
+        self.by_file["cover"] = best
+        self.by_file["cover_dense"] = best / (query.index.content_size + 100) ** 0.3
 
     def _unknown(self, items: set[bytes], role: Role) -> set[bytes]:
         """The names that no file held, or for definitions, that no unchanged file holds."""

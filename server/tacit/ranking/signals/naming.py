@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import takewhile
 from operator import eq
 
 import numpy as np
 
 from tacit.arrays import Ints
-from tacit.ranking.paths import traits
+from tacit.ranking.paths import Kind, traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family
 from tacit.ranking.tokens import Role, hashed
@@ -49,7 +50,15 @@ class Naming(Family):
         extensions = {row.extension for row in query.traits}
         names = {row.name_words for row in query.traits}
         kinds = np.bincount([row.kind for row in query.traits], minlength=table.kind.max() + 1)
-        present = query.index.history.files
+        shelf_size = np.bincount(table.shelf[query.index.history.files])[table.shelf[candidates]]
+        shelves, stems = Counter(row.shelf for row in query.traits), Counter(row.stem for row in query.traits)
+        shelf_changed = np.array([shelves[row.shelf] for row in rows])
+        file_names = Counter(edit.path.rpartition("/")[2] for edit in query.edits)
+        # Where five sources changed with their tests, the sixth probably should too.
+        kinds_of = {stem: {row.kind for row in query.traits if row.stem == stem} for stem in stems}
+        paired = np.bincount(
+            [kind for some in kinds_of.values() if len(some) > 1 for kind in some], minlength=len(Kind)
+        )
         return {
             **super().columns(candidates),
             "kind": table.kind[candidates],
@@ -66,7 +75,15 @@ class Naming(Family):
             "name_in_diff": np.array(
                 [len(row.name_words & self._diff_words) / (len(row.name_words) + 0.5) for row in rows]
             ),
-            "shelf_size": np.bincount(table.shelf[present])[table.shelf[candidates]],
+            "shelf_size": shelf_size,
+            "shelf_changed": shelf_changed,
+            "shelf_changed_share": shelf_changed / shelf_size,
+            "same_name": np.array(
+                [file_names[query.index.history.paths[file].rpartition("/")[2]] for file in candidates.tolist()]
+            ),
+            "twins_changed": np.array([stems[row.stem] for row in rows]),
+            "twin_kind_changed": np.array([row.kind in kinds_of.get(row.stem, ()) for row in rows], int),
+            "pairs_changed": paired[table.kind[candidates]] / len(kinds_of),
         }
 
 

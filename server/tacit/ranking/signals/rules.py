@@ -6,12 +6,11 @@ import numpy as np
 
 from tacit.arrays import Floats, Ints, distinct, spans
 from tacit.ranking.query import Columns, Query
-from tacit.ranking.signals.family import Ballot, Family
+from tacit.ranking.signals.family import Ballot, Family, OwnPast
 
 _DEEPEST = 400
 """Commits of one changed file that count."""
 _ONE_SITTING = 2 * 86400
-_CANDIDATE_DEPTH = 30
 
 
 class Rules(Family):
@@ -60,7 +59,7 @@ class Rules(Family):
         Ballot(self.query, beside[same]).count(self, "follow_ups", np.repeat(votes, same.sum(axis=1)), 0.01)
 
     def columns(self, candidates: Ints) -> Columns:
-        return {**super().columns(candidates), **self._forward(candidates), **self._backward(candidates)}
+        return {**super().columns(candidates), **self._forward(candidates)}
 
     def _forward(self, candidates: Ints) -> Columns:
         """Co-Change rules, one for each changed file and candidate, aggregated."""
@@ -111,26 +110,13 @@ class Rules(Family):
             "alone_min": alone.min(),
         }
 
-    def _backward(self, candidates: Ints) -> Columns:
-        """How much of each candidate's own past it shares with the change."""
-        index = self.query.index
-        transactions = index.history.transactions
-        ends = transactions.holder_starts[candidates + 1]
-        at, owner = spans(ends - np.minimum(transactions.counts[candidates], _CANDIDATE_DEPTH), ends)
-        commit = transactions.holders[at]
-        file, row = transactions.members(commit)
-        sizes = transactions.sizes[commit]
-        overlap = np.bincount(row, self.query.holds[file], len(commit))
-        weights = 0.9 ** (ends[owner] - 1 - at)
 
-        def share(values: Floats) -> Floats:
-            return np.bincount(owner, weights * values, len(candidates)) / (
-                np.bincount(owner, weights, len(candidates)) + 1
-            )
-
-        return {
-            "backward": share(np.minimum(overlap, 1)),
-            "backward_cover": share(overlap / np.maximum(sizes - 1, 1)),
-            "candidate_alone": share((sizes == 1).astype(float)),
-            "candidate_company": share(np.log(sizes)),
-        }
+def backward(query: Query, past: OwnPast) -> Columns:
+    """Rules read the other way: how much of each candidate's own past it shares with the change."""
+    overlap = np.bincount(past.row, query.holds[past.file], len(past.size))
+    return {
+        "backward": past.share(np.minimum(overlap, 1.0)),
+        "backward_cover": past.share(overlap / np.maximum(past.size - 1, 1)),
+        "candidate_alone": past.share((past.size == 1).astype(float)),
+        "candidate_company": past.share(np.log(past.size)),
+    }
