@@ -13,10 +13,10 @@ return {
   end,
   on_init = function(client)
     require('tacit.lenses').take_over(client)
-    -- Neovim hides the text of diagnostics by default. Someone who shows it on lines of its own has seen it already.
+    -- Neovim hides the text of diagnostics by default, and at the end of a line ours would often be cut off.
     local shown = vim.diagnostic.config() or {}
     if not shown.virtual_lines and not shown.virtual_text then
-      vim.diagnostic.config({ virtual_text = true }, vim.lsp.diagnostic.get_namespace(client.id, false))
+      vim.diagnostic.config({ virtual_lines = true }, vim.lsp.diagnostic.get_namespace(client.id, false))
     end
   end,
   handlers = {

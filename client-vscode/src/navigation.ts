@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import type { Highlight } from "./highlight";
+import type { Concern } from "./protocol";
 import { type Server, toLocation } from "./server";
 import { literal, projectName } from "./tree";
 
@@ -60,19 +61,39 @@ export async function pickSuggestion(server: Server, uri: string): Promise<void>
   }
 }
 
+function concernItem({ id, title, spread, words }: Concern): vscode.QuickPickItem & { id: number } {
+  return { id, label: literal(title), description: spread, detail: words.join(" "), alwaysShow: true };
+}
+
+/** Starts with those worth a lens. Typing searches all topics by meaning, and those first ones by their letters. */
+function searchConcerns(server: Server, root: string, best: Concern[]): Promise<{ id: number } | undefined> {
+  const picker = vscode.window.createQuickPick<ReturnType<typeof concernItem>>();
+  picker.placeholder = "Find a concern by its words or identifiers";
+  picker.items = best.map(concernItem);
+  picker.onDidChangeValue(async (typed) => {
+    const near = typed.trim() ? (await server.ask("tacit.listConcerns", root, typed)).concerns : [];
+    const parts = typed.toLowerCase().split(/\s+/);
+    const spelled = best.filter(({ title, words }) =>
+      parts.every((part) => `${title} ${words}`.toLowerCase().includes(part)),
+    );
+    if (picker.value === typed) {
+      picker.items = [...new Map([...spelled, ...near].map((concern) => [concern.id, concernItem(concern)])).values()];
+    }
+  });
+  picker.show();
+  return new Promise<{ id: number } | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+  }).finally(() => picker.dispose());
+}
+
 export async function pickConcern(server: Server, highlight: Highlight, root: string): Promise<void> {
   const waiting = { location: vscode.ProgressLocation.Window, title: "Tacit: finding concerns" };
   const { concerns, notes } = await vscode.window.withProgress(waiting, () => server.ask("tacit.listConcerns", root));
   if (concerns.length === 0) {
     return tell(notes);
   }
-  const choices = concerns.map(({ id, title, spread, words }) => ({
-    id,
-    label: literal(title),
-    description: spread,
-    detail: words.join(" "),
-  }));
-  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "Find a concern", matchOnDetail: true });
+  const choice = await searchConcerns(server, root, concerns);
   if (!choice) {
     return;
   }

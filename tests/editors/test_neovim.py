@@ -93,7 +93,7 @@ def test_it_attaches_to_ordinary_files_only_and_changes_nothing_for_other_server
 
         assert(#vim.lsp.get_clients() == 1)
         assert(not vim.iter(unwanted):any(function(buffer) return client.attached_buffers[buffer] end))
-        assert(not vim.diagnostic.config().virtual_text and not vim.lsp.codelens.is_enabled({{ bufnr = 0 }}))
+        assert(not vim.diagnostic.config().virtual_lines and not vim.lsp.codelens.is_enabled({{ bufnr = 0 }}))
         assert(vim.bo.tagfunc == '' and vim.bo.formatexpr == '')
 
         vim.cmd('checkhealth tacit')

@@ -52,6 +52,11 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         code.see(".customview-tree .monaco-list-row[aria-level='2'][aria-expanded]", "commits").click()
         code.row("Support empty").click()
         code.see(".multiDiffEditor", "NODE_EMPTY")
+        code.command("Tacit: Explain Suggestions")
+        code.page.frame_locator("iframe.webview").frame_locator("#active-frame").get_by_text(
+            "Support empty"
+        ).first.wait_for()
+        code.command("View: Close All Editors")
 
         code.command("View: Focus Problems")
         code.see(PROBLEM, "You may also need to change")
@@ -82,10 +87,16 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         code.row(PLANTED).click()
         code.see(".tab.active", "part_3.py")
 
+        code.command("Tacit: Find Concern")
+        code.see(".quick-input-list", "8 places")
+        keyboard.type("digest check")
+        code.see(".quick-input-list .monaco-list-row", "8 places").click()
+        code.see(".peekview-widget", "Locations (8)")
+
 
 def test_several_roots_with_settings_of_their_own(vscode, project, tmp_path):
     other = write_history(ScriptedRepository(tmp_path / "other"), target="src/writer.py")
-    project.commit({"tacit.toml": "lenses = false\n"})
+    project.commit({"tacit.toml": 'algorithm = "tarmaq"\nmeasure = "lift"\n'})
     other.commit({"tacit.toml": "lenses = false\n", ".vscode/settings.json": '{"tacit.lenses": true}'})
     for each in (project, other):
         each.write({PARSER: HALF_DONE})
@@ -95,19 +106,18 @@ def test_several_roots_with_settings_of_their_own(vscode, project, tmp_path):
     with vscode(both) as code:
         code.see(STATUS, "Tacit")
         code.command("View: Focus Problems")
-        code.see(PROBLEM, PRINTER)
+        # No confidence is above 1, so VS Code's default measure has not overridden the file's.
+        code.see(PROBLEM, f"{PRINTER} (score 2")
         code.see(PROBLEM, "src/writer.py").dblclick()
         code.see(".squiggly-info")
         code.page.keyboard.press("Control+Home")
         code.see(LENS, "src/writer.py")
 
+        project.commit()
+        code.gone(PROBLEM, PRINTER)
         code.command("Tacit: Restart Server")
-        code.see(PROBLEM, PRINTER).dblclick()
-        code.see(".breadcrumbs-control", "project")
-        code.hover("You may also need to change")
-        code.page.keyboard.press("Control+Home")
-        code.see(".view-line", "Reads")
-        assert code.page.locator(LENS).filter(visible=True).count() == 0
+        project.git("reset", "-q", "HEAD~")
+        code.see(PROBLEM, PRINTER)
 
 
 def test_a_missing_server_is_installed_with_one_click(vscode, program, project, home, tmp_path):

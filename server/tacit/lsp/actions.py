@@ -91,7 +91,9 @@ def _for_concerns(document: Document, rows: range) -> Iterator[types.CodeAction]
             following = next((place for place in places if place > lens.here), places[0])
             where = project.uri(following.path), project.row(following.path, following.line)
             yield _action(
-                f"Go to the next place of {title} ({wording.short_path(following.path)})", "tacit.goTo", *where
+                f"Go to the next place of {title} ({wording.short_path(following.path)}:{following.line})",
+                "tacit.goTo",
+                *where,
             )
             others = counted(lens.other_places, "other place")
             yield _action(f"List {others} of {title}", "tacit.showPlaces", document.uri, lens.concern.id, first)

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from tacit.source.symbols import Symbol
 
 CONCERNS_IN_A_HOVER = 3
+USUAL_FOR_A_FILE = 0.4
+"""A file's partners show on each of its definitions that has none of its own, so they must be strong."""
 
 
 def hover(document: Document, position: types.Position, editor: Editor) -> types.Hover | None:
@@ -39,8 +41,11 @@ def hover(document: Document, position: types.Position, editor: Editor) -> types
 
 def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[str]:
     project = document.project
-    if couplings := project.live.symbols.partners(document.path, symbol.name):
-        yield writer.partners("This file" if couplings[0].first == document.path else f"This {symbol.kind}", couplings)
+    couplings = project.live.symbols.partners(document.path, symbol.name)
+    if couplings and couplings[0].first != document.path:
+        yield writer.partners(f"This {symbol.kind}", couplings)
+    elif usual := [each for each in couplings if each.together >= USUAL_FOR_A_FILE * each.first_total]:
+        yield writer.partners("This file", usual)
     lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.alignment.line(row))]
     snapshot = project.state.concerns
     if snapshot and lines and (concerns := snapshot.within(document.path, lines[0], lines[-1])):

@@ -41,9 +41,7 @@ class Steadiness:
             notes += (f"{dismissed} dismissed for this change",)
         if answer.calibrated:
             steady = [_steady(self._shown.get(_target(answer, each)), each) for each in suggestions]
-            suggestions = sorted(
-                (s for s in steady if s.alert or s.score >= FAINTEST), key=lambda s: (not s.alert, -s.score)
-            )
+            suggestions = sorted((s for s in steady if s.alert or s.score >= FAINTEST), key=lambda s: -s.score)
         self._shown = {_target(answer, suggestion): suggestion for suggestion in suggestions}
         if not suggestions and not notes:
             notes = ("nothing in the history points to another file",)

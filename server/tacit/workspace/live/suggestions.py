@@ -12,7 +12,7 @@ from tacit.ranking.suggestion import Answer, Suggestion
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.refinement import Refinement
-from tacit.workspace.live.steadiness import Steadiness
+from tacit.workspace.live.steadiness import FAINTEST, Steadiness
 from tacit.workspace.live.symbols import LiveSymbols
 
 if TYPE_CHECKING:
@@ -107,7 +107,7 @@ class LiveSuggestions:
             for path in unread:
                 change = workspace.after_save(change, path)
             is_new = (workspace, change) != self._asked
-            answer = workspace.suggest(change) if is_new else self._answer
+            answer = workspace.suggest(change, faintest=FAINTEST) if is_new else self._answer
             if self._asked and not is_new:
                 change = self._asked[1]  # It is equal, and has its diffs worked out.
             with self._lock:

@@ -12,6 +12,7 @@ from tacit.progress import Progress
 from tacit.ranking.suggestion import Answer, Coupling
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
+from tacit.workspace.live.steadiness import FAINTEST
 
 if TYPE_CHECKING:
     from tacit.workspace.change import Change
@@ -56,7 +57,7 @@ class LiveSymbols:
 
         def answer() -> None:
             if indexed is self._indexed and change.edits and not indexed.settings.algorithm:
-                self._attempt(lambda step: take(self._own(indexed).suggest(change, "symbol", 20, step)))
+                self._attempt(lambda step: take(self._own(indexed).suggest(change, "symbol", 20, step, FAINTEST)))
 
         self._questions += 1
         self._lane.schedule("refine", answer, REFINE_SECONDS)
@@ -90,6 +91,5 @@ class LiveSymbols:
     def _own(self, indexed: Workspace) -> Workspace:
         if self._workspace is None or self._workspace.store is not indexed.store:
             self._workspace = copy.copy(indexed)
-        own = self._workspace
-        own.history, own.ranking, own.settings = indexed.history, indexed.ranking, indexed.settings
-        return own
+        vars(self._workspace).update(vars(indexed))
+        return self._workspace
