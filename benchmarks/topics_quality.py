@@ -43,7 +43,7 @@ def bare(corpus, labels):
 def without_a_model(corpus):
     """Every identifier is tried as an idiom, and themes are chosen by their names alone."""
     uses = corpus.holders(np.flatnonzero(corpus.is_name & corpus.telling))
-    entries = find_idioms(corpus, uses, catalogue.blank(catalogue.IDIOM, 0))
+    entries = find_idioms(corpus, uses, np.ones(corpus.width, np.bool_))
     room = models.CONCERNS_A_STATEMENT * corpus.size - catalogue.members(entries, corpus).nnz
     with patch.object(themes, "cohesion", return_value=1.0):
         entries = np.concatenate([entries, themes.find_themes(corpus, uses, room)])

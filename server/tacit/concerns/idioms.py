@@ -6,7 +6,7 @@ that becomes a rule, and the rule picks the members. Topics that come to the sam
 
 import numpy as np
 
-from tacit.arrays import distinct
+from tacit.arrays import Flags, distinct
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import IDIOM, Catalogue
 from tacit.concerns.corpus import Corpus
@@ -33,10 +33,12 @@ _CORE_NEEDED = 0.7
 _COMPANION_SHARE = 0.6
 
 
-def find_idioms(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
-    """Those that these topics, given as rows of statements, point to and that have no rule in `known`."""
+def find_idioms(corpus: Corpus, topics: Matrix, wanted: Flags) -> Catalogue:
+    """Those that these topics, given as rows of statements, point to and whose rule rests on `wanted` terms."""
     topics = topics[sizes(topics) >= _AGREEMENT]
-    entries = np.concatenate([_by_identifier(corpus, topics, known), _by_words(corpus, topics)])
+    entries = np.concatenate([_by_identifier(corpus, topics, wanted), _by_words(corpus, topics, wanted)])
+    if not len(entries):
+        return entries
     found = catalogue.members(entries, corpus)
     scattered = is_scattered(corpus, found)
     entries, found = entries[scattered], found[scattered]
@@ -53,19 +55,19 @@ def find_idioms(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
     return entries
 
 
-def _by_identifier(corpus: Corpus, topics: Matrix, known: Catalogue) -> Catalogue:
+def _by_identifier(corpus: Corpus, topics: Matrix, wanted: Flags) -> Catalogue:
     """An identifier is characteristic if a third of a topic holds it, or a third of its uses are in one topic."""
     held = topics @ corpus.holds
     frequency = corpus.frequency[held.indices]
     leads = (held.data >= _AGREEMENT) & (3 * held.data >= np.minimum(sizes(topics)[row_of_entry(held)], frequency))
     anchors = distinct(held.indices[leads & corpus.is_name[held.indices] & (frequency >= FEWEST_STATEMENTS)])
-    anchors = anchors[~np.isin(anchors, known["key"][known["kind"] == IDIOM])]
+    anchors = anchors[wanted[anchors]]
     entries = catalogue.ruled(IDIOM, one_hot(anchors, corpus.width))
     entries["key"][:, 0] = anchors
     return entries
 
 
-def _by_words(corpus: Corpus, topics: Matrix) -> Catalogue:
+def _by_words(corpus: Corpus, topics: Matrix, wanted: Flags) -> Catalogue:
     """Where no identifier is shared, most of the shared words must do. A second round forgets the topic's accidents."""
     for _ in range(2):
         held = topics @ corpus.holds
@@ -73,10 +75,12 @@ def _by_words(corpus: Corpus, topics: Matrix) -> Catalogue:
         core = (share >= _CORE_SHARE) & (held.data >= _AGREEMENT) & corpus.telling[held.indices]
         named = row_sums(held, (share >= 0.9) & corpus.is_name[held.indices]) > 0
         weights = keeping(held, core & ~corpus.is_name[held.indices], corpus.rarity[held.indices])
-        usable = (sizes(weights) >= 2) & ~named
+        usable = (row_sums(weights, wanted[weights.indices]) >= 2) & ~named
         entries = catalogue.ruled(IDIOM, weights[usable])
         entries["weights"] /= _CORE_NEEDED * entries["weights"].sum(axis=1, keepdims=True)
         entries["prose"] = row_means(topics, corpus.statements["prose"][topics.indices])[usable] > 0.5
+        if not len(entries):
+            break
         topics = catalogue.members(entries, corpus)
     return entries
 

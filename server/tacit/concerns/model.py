@@ -9,7 +9,7 @@ import numpy as np
 
 from tacit.arrays import Flags, Ints, distinct
 from tacit.concerns import catalogue
-from tacit.concerns.catalogue import IDIOM, TOPIC, Catalogue
+from tacit.concerns.catalogue import TOPIC, Catalogue
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.idioms import find_idioms
 from tacit.concerns.keywords import described
@@ -84,7 +84,7 @@ def fit(
 def draw_concerns(corpus: Corpus, labels: Ints) -> tuple[Catalogue, Matrix]:
     numbers = distinct(labels[labels >= 0])
     topics = statements_of(labels, numbers)
-    idioms = find_idioms(corpus, topics, catalogue.blank(IDIOM, 0))
+    idioms = find_idioms(corpus, topics, np.ones(corpus.width, np.bool_))
     entries = np.concatenate([idioms, loose_topics(corpus, labels, numbers, catalogue.members(idioms, corpus))])
     room = int(CONCERNS_A_STATEMENT * corpus.size) - catalogue.members(entries, corpus, labels).nnz
     entries = np.concatenate([entries, find_themes(corpus, topics, room)])

@@ -53,10 +53,8 @@ def revised(
     labels[origin >= 0] = model.labels[origin[origin >= 0]]
 
     # Where each statement of the new corpus is, among the old statements followed by the fresh ones.
-    firsts = np.array(
-        [old.size + fresh.rows(path).start if path in changed else old.rows(path).start for path in corpus.paths],
-        np.int64,
-    )
+    starts = dict(zip(old.paths + fresh.paths, [*old.files[:-1].tolist(), *(old.size + fresh.files[:-1])], strict=True))
+    firsts = np.array([starts[path] for path in corpus.paths], np.int64)
     source_rows = spans(firsts, firsts + np.diff(corpus.files))[0]
     gone = np.ones(old.size, np.bool_)
     gone[source_rows[source_rows < old.size]] = gone[origin[origin >= 0]] = False
@@ -77,7 +75,7 @@ def revised(
     _reappraise(model, np.flatnonzero((touched > 0) & idioms))
     unexplained = (origin < 0) & (labels >= 0)
     unexplained[fresh_found[idioms].indices] = False
-    _discover(model, distinct(labels[unexplained]))
+    _discover(model, distinct(labels[unexplained]), fresh.holds[unexplained].indices)
     choose_lenses(corpus, model.entries, model.found)
     return model
 
@@ -117,17 +115,21 @@ def _reappraise(model: Model, numbers: Ints) -> None:
         model.entries["subtlety"][numbers] = subtleties(corpus, entries)
 
 
-def _discover(model: Model, numbers: Ints) -> None:
-    """Add the concerns that these topics, which have just gained statements, now amount to."""
+def _discover(model: Model, numbers: Ints, terms: Ints) -> None:
+    """Add the concerns that these topics amount to, now that they have gained statements with these terms."""
     if not len(numbers):
         return
-    known = model.found[model.entries["kind"] == IDIOM]
-    idioms = find_idioms(model.corpus, statements_of(model.labels, numbers), model.entries)
-    found = catalogue.members(idioms, model.corpus)
-    unknown = ~has_like(found, known)
-    unlisted = ~np.isin(numbers, model.entries["topic"][sizes(model.found) > 0])
-    loose = loose_topics(model.corpus, model.labels, numbers[unlisted], vstack([known, found[unknown]], format="csr"))
-    if len(entries := np.concatenate([idioms[unknown], loose])):
+    is_idiom, wanted = model.entries["kind"] == IDIOM, np.zeros(model.corpus.width, np.bool_)
+    keys = model.entries["key"][is_idiom]
+    wanted[terms] = ~(np.isin(terms, keys) & model.corpus.is_name[terms])
+    entries = find_idioms(model.corpus, statements_of(model.labels, numbers), wanted)
+    if len(entries):
+        entries = entries[~has_like(catalogue.members(entries, model.corpus), model.found[is_idiom])]
+    unlisted = numbers[~np.isin(numbers, model.entries["topic"][sizes(model.found) > 0])]
+    if len(unlisted):
+        idioms = vstack([model.found[is_idiom], catalogue.members(entries, model.corpus)], format="csr")
+        entries = np.concatenate([entries, loose_topics(model.corpus, model.labels, unlisted, idioms)])
+    if len(entries):
         found = catalogue.members(entries, model.corpus, model.labels)
         entries = described(model.corpus, entries, found)
         model.next_id = give_ids(entries, model.next_id)

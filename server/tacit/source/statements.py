@@ -112,7 +112,7 @@ def _role(piece: str) -> int:
 
 
 def _cut(grammar: str, text: str) -> tuple[list[str], set[int]]:
-    """The text in pieces that end where a member of any block starts or ends, and the numbers of the declarations."""
+    """The text, cut before each member of any block and after its last, and the numbers of the declarations."""
     source = masked(grammar, text.encode(errors="replace"))
     root = parse(grammar, source).root_node
     captured = QueryCursor(_query(grammar)).captures(root)
@@ -120,8 +120,11 @@ def _cut(grammar: str, text: str) -> tuple[list[str], set[int]]:
     for node in (*captured.get("skip", ()), *_inline_tests(captured.get("attribute", []), source)):
         start, end = node.byte_range
         kept[start:end] = source[start:end].translate(_TO_SPACES)
-    members = (member for block in (root, *captured.get("block", ())) for member in block.named_children)
-    cuts = sorted({0, len(source), *(edge for member in members for edge in member.byte_range)})
+    edges = {0, len(source)}
+    for block in (root, *captured.get("block", ())):
+        if members := block.named_children:
+            edges.update([member.start_byte for member in members], [members[-1].end_byte])
+    cuts = sorted(edges)
     declaring = {bisect_left(cuts, node.start_byte + 1) - 1 for node in captured.get("declaration", ())}
     return [kept[start:end].decode(errors="replace") for start, end in pairwise(cuts)], declaring
 
