@@ -52,7 +52,7 @@ def row(what, ours, peer_name, peer, target, unit="ms"):
     ratio = ours / peer
     verdict = "met" if ratio <= target else "MISSED"
     shown = f"{ours * scale:,.1f} {unit} | {peer_name}: {peer * scale:,.1f} {unit}"
-    print(f"| {what} | {shown} | {ratio:.2f} | {target:.2g} | {verdict} |", flush=True)
+    print(f"| {what} | {shown} | {ratio:.2f} | {target:g} | {verdict} |", flush=True)
 
 
 def heading(title):
@@ -256,7 +256,7 @@ def measure_at_rest(server, clone, paths, after_commit):
             break
     before = server.cpu_seconds()
     time.sleep(IDLE_SECONDS)
-    row(f"CPU in {IDLE_SECONDS} idle seconds", server.cpu_seconds() - before, "one clock tick", 0.01, 1.01)
+    row(f"CPU in {IDLE_SECONDS} idle seconds", round(server.cpu_seconds() - before, 3), "one clock tick", 0.01, 1)
     report_reading("", list(itertools.islice(reading_requests(server, paths), REQUESTS)), 0.010)
     times = []
     for _ in range(REPEATS):
