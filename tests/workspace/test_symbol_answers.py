@@ -102,6 +102,18 @@ def test_a_caller_of_a_removed_function_is_found_without_history(repo):
     assert "`fetch_rows`" in found["reason"]
 
 
+def test_where_no_symbol_stands_out_the_answer_is_the_file(repo):
+    functions = [f"def step_{number}():\n    return {number}\n\n\n" for number in range(200)]
+    repo.commit({"steps.py": "".join(functions), "notes.txt": ""})
+    for number in range(10):
+        functions[number * 17] = functions[number * 17].replace("return", "yield")
+        repo.edit("notes.txt")
+        repo.commit({"steps.py": "".join(functions)})
+    repo.edit("notes.txt")
+    found = json.loads(repo.tacit("suggest", "--level", "symbol", "--json").stdout)["suggestions"][0]
+    assert (found["path"], found["symbol"], found["alert"]) == ("steps.py", None, True)
+
+
 def test_a_file_without_a_grammar_is_suggested_whole(repo):
     repo.commit_edits("a.py", "notes.txt", times=6)
     repo.edit("a.py")

@@ -21,7 +21,7 @@ from tacit.ranking.symbols.change import SymbolChange
 from tacit.ranking.symbols.ranker import RankedSymbol
 from tacit.ranking.symbols.reasons import artifact_name, symbol_reasons
 from tacit.ranking.symbols.signals import SymbolSignals
-from tacit.source.symbols import REMAINDER
+from tacit.source.symbols import REMAINDER, symbol_at
 from tacit.source.text import read_inside
 from tacit.workspace.advice import Adviser, edited_lines
 
@@ -40,10 +40,12 @@ class SymbolAdviser(Adviser):
     def learned(self, index: Index, top: int) -> Iterator[Suggestion]:
         file_model = model.load()
         signals, files = rank(Query(index, self.change.edits, self.change.author), file_model)
-        files = list(islice((file for file in files if self.wants(file.path)), 2 * max(top, 20)))
+        faintest = max(self.faintest, _FAINTEST)
+        wanted = (file for file in files if file.score >= faintest and self.wants(file.path))
+        files = list(islice(wanted, 2 * max(top, 20)))
         symbols = SymbolHistory(index.history, self.reader)
         found, ranked = ranker.rank_symbols(signals, files, symbols, self._read, ranker.load(), self.progress)
-        ranked = [each for each in ranked if each.score >= _FAINTEST and (each.file or self.wants(each.path))]
+        ranked = [each for each in ranked if each.score >= faintest and (each.file or self.wants(each.path))]
         homes = list(dict.fromkeys([*files[:_MOST_ALERTS], *(each.file for each in ranked[:top] if each.file)]))
         whole = dict(zip(homes, self.explained(file_model, signals, homes), strict=True))
         seen = set()
@@ -70,7 +72,7 @@ class SymbolAdviser(Adviser):
     def _suggestion(self, signals: SymbolSignals, ranked: RankedSymbol, whole: Suggestion | None) -> Suggestion:
         """`whole` is the suggestion for the symbol's file, unless that file has changed."""
         if whole and ranked.row is None:
-            return whole
+            return replace(whole, symbol=None)
         assert ranked.row is not None
         source = signals.sources[signals.owner[ranked.row]]
         cause = next(edit for edit in self.change.edits if edit.path == (whole.source if whole else source.path))
@@ -80,21 +82,20 @@ class SymbolAdviser(Adviser):
         evidence = tuple(replace(reason.evidence, text=subject + reason.evidence.text) for _, reason in weighed)
         line = source.contents.line(ranked.name)
         own = {"symbol": ranked.name or None, "line": line, "score": round(float(ranked.score), 6)}
+        sure = ranked.score >= ranker.load().thresholds[self.settings.eagerness] and self.may_alert(ranked.path)
         if whole:
             inherited = tuple(replace(each, text=f"its file {each.text}") for each in whole.evidence)
             if ranked.name == REMAINDER:
                 inherited = whole.evidence
-                own["line"] = whole.line if source.contents.version.owners[whole.line - 1] == REMAINDER else line
+                own["line"] = line if symbol_at(source.contents.version.symbols, whole.line) else whole.line
             if not weighed or weighed[0][0] < _TELLING:
                 return replace(whole, **own, reason=inherited[0].text, evidence=inherited + evidence)
-            alert, evidence = whole.alert, evidence + inherited
-        else:
-            alert = ranked.score >= ranker.load().thresholds[self.settings.eagerness] and self.may_alert(ranked.path)
+            sure, evidence = whole.alert or (sure and ranked.score > whole.score), evidence + inherited
         best = weighed[0][1]
         return Suggestion(
             path=ranked.path,
             **own,
-            alert=bool(alert),
+            alert=bool(sure),
             reason=evidence[0].text,
             evidence=evidence,
             source=best.source.path,

@@ -89,7 +89,7 @@ def rank_symbols(
 
 
 def _chances(forest: Forest, signals: SymbolSignals, prior: Floats) -> Floats:
-    """Given the file. The first few trees pick those worth the whole forest, and the others get zero."""
+    """As multiples of the file's chance. The first few trees pick those worth the whole forest; the rest get zero."""
     rows = forest.select(signals.names, signals.matrix)
     rough = logistic(replace(forest, roots=forest.roots[:_TREES_TO_SHORTLIST]).predict(rows)) * signals.open
     bests = [start + rough[start:end].argmax() for start, end in zip(signals.starts, signals.starts[1:], strict=False)]
@@ -97,5 +97,6 @@ def _chances(forest: Forest, signals: SymbolSignals, prior: Floats) -> Floats:
     chance = np.zeros(len(rows))
     chance[shortlist] = logistic(forest.predict(rows[shortlist]))
     # Rules this sure are too rare for the trees to learn. In the training histories about four in five were right.
+    # They hold whatever the file's chance is, so they can raise a symbol above its file.
     confidence = np.asarray(signals.past.columns["confidence"])
-    return np.maximum(chance, np.where(confidence >= _SURE_RULE, confidence**2, 0)) * signals.open
+    return np.maximum(chance, np.where(confidence >= _SURE_RULE, confidence**2 / prior, 0)) * signals.open
