@@ -1,8 +1,11 @@
 import pytest
+from filelock import FileLock
 from lsprotocol import types
 
 from planted import PLANTED, planted_project
+from tacit.concerns.storage import Shelf
 from tacit.lsp.uris import to_path
+from tacit.store import Store
 
 FILE = "src/part_0.py"
 
@@ -98,3 +101,21 @@ async def test_a_client_without_lenses_gets_inlay_hints_and_no_refresh(start, re
     (hint,) = await editor.until(lambda: editor.client.text_document_inlay_hint_async(request))
     assert hint.label.endswith(": 7 other places")
     assert editor.refreshes == 0
+
+
+async def test_long_work_shows_progress_can_be_cancelled_and_resumes_when_needed(start, repo):
+    repo.commit(planted_project())
+    store = Store(repo.root / ".git" / "tacit")
+
+    def waiting():
+        reports = editor.client.progress_reports.items()
+        return [token for token, steps in reports if steps and "Waiting" in (steps[-1].message or "")]
+
+    with FileLock(store.folder / f"concerns-{Shelf(store, repo.root).key}.lock"):
+        editor = await start(repo.root)
+        (token,) = await editor.until(waiting)
+        editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))
+        await editor.until(lambda: editor.client.progress_reports[token][-1].kind == "end")
+
+    assert (await editor.run("tacit.listConcerns", editor.uri()))["concerns"]
+    assert editor.client.messages == []

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 SKETCH_DEPTH = 1000
 """Commits that are read for a first answer, when there is more than this to read."""
+PATIENT_SECONDS, FEW_STEPS = 0.3, 50
+"""A smaller first index gives way to a sketch too, once it has taken this long and has more than this left."""
 GIT_SECONDS = 0.015
 """One git command writes several files. We look when it has been quiet for this long."""
 REBASE_SECONDS = 0.4
@@ -135,8 +137,10 @@ class LiveHistory:
         hand_over()
 
     def _index(self, workspace: Workspace, progress: Progress, hand_over: Callable[[], None]) -> None:
+        started = time.monotonic()
+
         def impatient(stage: str, done: int, total: int) -> None:
-            if total - done > SKETCH_DEPTH:
+            if total - done > (SKETCH_DEPTH if time.monotonic() - started < PATIENT_SECONDS else FEW_STEPS):
                 raise _TooMuchToRead
             progress(stage, done, total)
 
