@@ -14,6 +14,7 @@ from tacit.lsp.editor import Editor
 from tacit.lsp.ending import end, end_with_editor
 from tacit.lsp.hovers import hover
 from tacit.lsp.lenses import hints, lenses
+from tacit.lsp.pages import remove_pages
 from tacit.lsp.protocol import Protocol, Server
 from tacit.lsp.session import Session
 
@@ -61,6 +62,7 @@ def _handle_life_cycle(server: Server, session: Session) -> None:
         nonlocal exit_status
         exit_status = 0
         session.close_projects()
+        remove_pages()  # Helix kills us soon after this.
 
     @server.feature(types.EXIT)
     def exit(params: None) -> None:
