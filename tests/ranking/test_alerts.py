@@ -11,7 +11,7 @@ LOUD = [number / 100 for number in range(100)]
 
 
 @pytest.mark.parametrize(
-    ("eagerness", "lowest", "raised"), [("quiet", 0.7, 0.99), ("normal", 0.45, 0.96), ("eager", 0.25, 0.87)]
+    ("eagerness", "lowest", "raised"), [("quiet", 0.7, 0.99), ("normal", 0.45, 0.97), ("eager", 0.25, 0.91)]
 )
 def test_the_threshold_rises_where_finished_work_scores_high(eagerness, lowest, raised):
     assert threshold([], eagerness) == threshold([1.0] * 50 + [0.1] * 100, eagerness) == lowest

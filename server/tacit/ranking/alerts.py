@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-WINDOW = 100
+WINDOW = 70
 """The latest commits, taken as finished work, that set a repository's threshold."""
 
 
@@ -11,7 +11,7 @@ class Eagerness(NamedTuple):
     lowest: float
     """No repository alerts at or below this probability."""
     false_alarms: float
-    """The share of the window that may lie above the threshold. Of new commits, about one in 100 more do."""
+    """The share of the window that may lie above the threshold. Of new commits, about one in 70 more do."""
 
 
 EAGERNESS = {"quiet": Eagerness(0.7, 0.0), "normal": Eagerness(0.45, 0.03), "eager": Eagerness(0.25, 0.12)}

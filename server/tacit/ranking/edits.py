@@ -46,7 +46,7 @@ class Side:
 
 
 # The committed side stays the same from save to save.
-_committed_side = lru_cache(32)(Side)
+_committed_side = lru_cache(8)(Side)
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,14 @@ class Edit:
     @cached_property
     def diff(self) -> Diff:
         return Diff(self)
+
+    @cached_property
+    def edited_definitions(self) -> set[bytes]:
+        """Unlike the diff's scopes, which go as git's do, this leaves out a definition that merely stands above."""
+        lines = self.after.lines
+        indented = (hunk for hunk in self.hunks[:_MOST_HUNKS] if _first_line(lines, hunk)[:1].isspace())
+        around = b"\n".join(line for hunk in indented for line in _enclosing(lines, hunk))
+        return tokens.definitions(around) | self.diff.added_definitions | self.diff.removed_definitions
 
 
 class Diff:
@@ -135,9 +143,13 @@ def _replacements(old: Sequence[bytes], new: Sequence[bytes], hunk: Hunk) -> Ite
                 yield from product(was - now, now - was)
 
 
+def _first_line(lines: Sequence[bytes], hunk: Hunk) -> bytes:
+    return next((line for line in lines[hunk.new_start : hunk.new_end + 1] if line.strip()), b" ")
+
+
 def _enclosing(lines: Sequence[bytes], hunk: Hunk) -> Iterable[bytes]:
     """The lines above that open the blocks around a hunk, going by indentation alone."""
-    first = next((line for line in lines[hunk.new_start : hunk.new_end + 1] if line.strip()), b" ")
+    first = _first_line(lines, hunk)
     depth = len(first) - len(first.lstrip())
     for line in reversed(lines[max(hunk.new_start - _FARTHEST_SCOPE, 0) : hunk.new_start]):
         text = line.lstrip()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -22,6 +22,8 @@ STANDING = tuple(
 @dataclass(frozen=True)
 class Model:
     first: Forest
+    rare: Forest
+    """A few trees for signs too rare for the others to learn, such as a prototype left behind."""
     second: Forest
 
     @cached_property
@@ -31,7 +33,8 @@ class Model:
     def probabilities(self, names: Sequence[str], matrix: Floats) -> Floats:
         odds = self.first.predict(self.first.select(names, matrix))
         rows = np.hstack((matrix, standing(odds, matrix[:, names.index("naming.kind")])))
-        return logistic(odds + self.second.predict(self.second.select([*names, *STANDING], rows)))
+        later = (forest.predict(forest.select([*names, *STANDING], rows)) for forest in (self.rare, self.second))
+        return logistic(sum(later, odds))
 
     def credit(self, names: Sequence[str], rows: Floats) -> list[dict[str, float]]:
         """For each row, how far each family of signals raised it."""
@@ -41,14 +44,15 @@ class Model:
         return [{family: float(values[row]) for family, values in sums.items()} for row in range(len(rows))]
 
     def save(self, file: Path) -> None:
-        arrays = {**self.first.to_arrays("first"), **self.second.to_arrays("second")}
+        parts = (getattr(self, part.name).to_arrays(part.name) for part in fields(self))
+        arrays = {name: array for part in parts for name, array in part.items()}
         np.savez_compressed(file, allow_pickle=False, **arrays)
 
 
 @cache
 def load(file: Path = SHIPPED) -> Model:
     with np.load(file) as arrays:
-        return Model(Forest.from_arrays(arrays, "first"), Forest.from_arrays(arrays, "second"))
+        return Model(*(Forest.from_arrays(arrays, part.name) for part in fields(Model)))
 
 
 def logistic(odds: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Fits the two forests that rank files."""
+"""Fits the forests that rank files."""
 
 from __future__ import annotations
 
@@ -20,6 +20,9 @@ _ROUGH = {"learning_rate": 0.12, "feature_fraction": 0.2}
 _ROUGH_TREES = 150
 _SECOND = {"learning_rate": 0.04, "feature_fraction": 0.2, "num_leaves": 32, "max_depth": 6}
 _SECOND_TREES = 250
+_RARE_SIGNS = ("naming.kind", "mentions.signature_rarest", "mentions.dangling_rarest", "mentions.renamed_rarest")
+_RARE = {"learning_rate": 0.3, "feature_fraction": 1, "max_depth": 3, "lambda_l2": 2, "min_sum_hessian_in_leaf": 2}
+_RARE_TREES = 40
 _LEADING = {"rules.votes_rank": 4, "precedents.all_rank": 3, "mentions.any_rank": 3, "naming.any_rank": 1}
 _ROWS_AT_ONCE = 256
 
@@ -50,7 +53,11 @@ def fit(repositories: Sequence[Samples]) -> Model:
             )
         )
     rows, labels, weights, start = map(np.concatenate, zip(*parts, strict=True))
-    return Model(first, grow([*repositories[0].names, *STANDING], rows, labels, weights, _SECOND_TREES, start, _SECOND))
+    names = [*repositories[0].names, *STANDING]
+    signs = rows[:, [names.index(name) for name in _RARE_SIGNS]]
+    rare = grow(_RARE_SIGNS, signs, labels, weights, _RARE_TREES, start, _RARE)
+    start += rare.predict(rare.select(_RARE_SIGNS, signs))
+    return Model(first, rare, grow(names, rows, labels, weights, _SECOND_TREES, start, _SECOND))
 
 
 def rough_forest(repositories: Sequence[Samples], without: Collection[str] = ()) -> Forest:

@@ -18,6 +18,8 @@ _COMMONEST_IN_A_FILE = 25
 _MOST_OF_A_FILE = 2000
 _COMMONEST_IN_COVER = 400
 _MOST_COVERED = 8
+_RUN_TOGETHER = 9
+"""A defined name this long is taken for several words, like `getlocation`."""
 _AGREEING = ("vocabulary", "removed", "removed_line", "context_line")
 
 
@@ -44,6 +46,7 @@ class Mentions(Family):
         context = _union(diff.context_names for diff in diffs)
         moved = [edit for edit in edits if edit.new is None or edit.path != edit.old_path]
         compounds = _union(diff.removed_compounds for diff in diffs)
+        compounds |= {name for name in undefined if len(name) >= _RUN_TOGETHER}
         fresh = self._unknown(new, Role.NAME)
         replacements = {pair for diff in diffs for pair in diff.replacements if pair[0] in compounds or b"." in pair[0]}
         still_defined = _union(edit.after.definitions for edit in edits) if undefined - defined else set()
