@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 LARGEST_STORE = 2 << 30
+_LARGE_VALUE = 1 << 20
 _KEYS_A_QUERY = 500
 _FILES = ("index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "index.sqlite-journal")
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
@@ -76,8 +77,15 @@ class Store:
 
         def write(database: sqlite3.Connection) -> None:
             with database:
-                rows = ((kind, key, _checksum(kind, key, value), value) for key, value in values.items())
-                database.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?)", rows)
+                rows = [(kind, key, _checksum(kind, key, value), value) for key, value in values.items()]
+                small = (row for row in rows if len(row[3]) < _LARGE_VALUE)
+                database.executemany("INSERT OR REPLACE INTO entry VALUES (?, ?, ?, ?)", small)
+                # SQLite would hold two more copies of a bound value in memory.
+                for *names, value in (row for row in rows if len(row[3]) >= _LARGE_VALUE):
+                    insert = "INSERT OR REPLACE INTO entry VALUES (?, ?, ?, zeroblob(?))"
+                    number = database.execute(insert, (*names, len(value))).lastrowid
+                    with database.blobopen("entry", "value", number or 0) as blob:
+                        blob.write(value)
                 while _bytes_used(database) > self.limit and _drop_oldest(database):
                     pass
             self.problem = None

@@ -15,8 +15,10 @@ def tree(repository: Repository, commit: str | None) -> dict[str, str]:
     """The blob of each file in a commit."""
     if commit is None:
         return {}
-    entries = (entry.partition("\t") for entry in _fields(repository.git.output("ls-tree", "-r", "-z", commit)))
-    return {path: meta[12:] for meta, _, path in entries if meta[7:11] == "blob"}
+    # Each entry is "MODE blob HASH<tab>PATH", and every hash is as long as the commit's.
+    tab = 12 + len(commit)
+    entries = _fields(repository.git.output("ls-tree", "-r", "-z", commit))
+    return {entry[tab + 1 :]: entry[12:tab] for entry in entries if entry[7] == "b"}
 
 
 def staged_tree(repository: Repository) -> dict[str, str]:

@@ -35,6 +35,7 @@ class Repository:
     def discover(cls, folder: Path) -> Repository:
         if not folder.is_dir():
             raise NotARepository(f"{folder} is not a folder")
+        folder = folder.absolute()
         inherited.take_from_environment()
         named = inherited.naming_work_tree(folder)
         runner = Runner(folder, named)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 
@@ -30,7 +31,11 @@ class Names:
         return number
 
     def add_all(self, names: Iterable[str]) -> Ints:
-        return np.fromiter(map(self.add, names), np.int32)
+        listed = list(names)
+        numbers = np.fromiter(map(self.numbers.get, listed, repeat(-1)), np.int32, len(listed))
+        for new in np.flatnonzero(numbers < 0).tolist():
+            numbers[new] = self.add(listed[new])
+        return numbers
 
     def to_array(self) -> Ints:
         return np.frombuffer("\0".join([*self.names, ""]).encode(errors="surrogateescape"), np.uint8)

@@ -19,6 +19,7 @@ from tacit.history.symbol_reader import SymbolReader
 from tacit.progress import Progress, silent
 from tacit.rules.transactions import Transactions
 from tacit.source.symbols import short_name
+from tacit.urgency import give_way
 
 _MOVES_FOLLOWED = 3
 _LARGEST_MOVE = 100
@@ -98,6 +99,7 @@ class SymbolHistory:
         trace = Trace({}, {}, {})
         latest: dict[Artifact, Artifact] = {}
         for commit, group in groupby(rows, key=lambda row: row[0]):
+            give_way()
             edits = {file: edit for _, file, edit in group}
             _step_back(trace, latest, commit, edits, couples=bool(self.history.transactions.sizes[commit]))
         return trace

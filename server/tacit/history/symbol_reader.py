@@ -15,6 +15,7 @@ from tacit.progress import Progress, silent
 from tacit.source.languages import grammar_of
 from tacit.source.text import decode, is_text
 from tacit.store import Store
+from tacit.urgency import give_way
 
 Value = TypeVar("Value")
 _KEPT_IN_MEMORY = 30_000
@@ -45,6 +46,7 @@ class _Cache(Generic[Value]):
         missing = [key for key in dict.fromkeys(keys) if key not in known]
         found = read_through(self._store, self._kind, missing, self._encoded, _STAGE, progress, self._batch)
         for key in missing:
+            give_way()
             known[key] = self._build(json.loads(found[key])) if key in found else self._unreadable
         return [known[key] for key in keys]
 
@@ -95,6 +97,7 @@ class SymbolReader:
         versions: dict[tuple[str, str], Version] = {}
         edits = {}
         for key, (grammar, old, new) in zip(keys, parts, strict=True):
+            give_way()
             if old in texts and new in texts:
                 for sha in (old, new):
                     if (grammar, sha) not in versions:

@@ -23,6 +23,8 @@ def serve() -> NoReturn:
 
     server = create_server()
     gc.freeze()
+    # A full collection walks both models and stalls every thread, and next to nothing here forms cycles.
+    gc.set_threshold(10_000, 20, 50)
     gc.enable()
     try:
         asyncio.new_event_loop().run_until_complete(server.converse(*pipes))

@@ -11,6 +11,7 @@ from tacit.ranking import tokens
 from tacit.ranking.edits import Edit
 from tacit.ranking.signals.mentions import Mentions
 from tacit.ranking.tokens import Role
+from tacit.urgency import give_way
 
 # For each group of `Mentions`: how much it tells a reader, and how to say it.
 _WORDING = {
@@ -53,19 +54,26 @@ class Clue(NamedTuple):
 def find_clue(mentions: Mentions, file: int, text: bytes) -> Clue | None:
     """The most telling thing that the file really holds. Tokens are hashes, so each is checked against the text."""
     leads: dict[bytes, tuple[float, str]] = {}
+    edited = {name for edit in mentions.query.edits for name in edit.edited_definitions}
     for group, (weight, _) in _WORDING.items():
         for item, worth in mentions.found_in(group, file, _PER_GROUP):
-            leads[item] = max(leads.get(item, (0.0, "")), (weight * worth, group))
+            if group not in ("scope", "defines_same") or item in edited:
+                leads[item] = max(leads.get(item, (0.0, "")), (weight * worth, group))
     if not leads:
         return None
     haystack = _Haystack(text)
     by_line: dict[int, float] = defaultdict(float)
     confirmed = []
     for item, (weight, group) in sorted(leads.items(), key=lambda lead: -lead[1][0])[:_TRIED]:
+        give_way()
         role = mentions.groups[group][1]
         if places := list(haystack.find(item, role)):
             spelling = places[0][1]
-            if role == Role.NAME and not _LIKE_CODE.search(spelling) and group not in ("dropped", "gone_file"):
+            if (
+                role == Role.NAME
+                and not _LIKE_CODE.search(spelling)
+                and group not in ("dropped", "renamed", "gone_file")
+            ):
                 weight *= _PLAIN_WORD
             confirmed.append((weight, group, item, places))
             for line, _ in places:

@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 
 from tacit.arrays import Ints, spans
+from tacit.urgency import give_way
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -79,7 +80,7 @@ class Postings(Generic[Key]):
         if len(entries):
             grown = replace(grown, recent=np.sort(np.concatenate((self.recent, entries))))
         untidy = len(grown.recent) + size[~kept].sum()
-        return grown if untidy < len(self.settled) // 4 else grown._swept(keys)
+        return grown if untidy < len(self.settled) // 2 else grown._swept(keys)
 
     def _swept(self, keys: Sequence[Key]) -> Postings[Key]:
         kept = self.rank >= 0
@@ -95,6 +96,7 @@ class Postings(Generic[Key]):
 
     def lookup(self, tokens: Ints, most: int) -> Hits:
         """The selected documents that hold each token, unless there are more than `most`."""
+        give_way()
         lowest = tokens.astype(np.uint64) << np.uint64(32)
         ranges = [
             (entries, entries.searchsorted(lowest), entries.searchsorted(lowest | np.uint64(0xFFFFFFFF)))

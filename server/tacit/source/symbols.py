@@ -17,6 +17,7 @@ from tree_sitter import Node, QueryCursor
 from tacit.source.definitions import definition_query
 from tacit.source.languages import grammar_of, parse
 from tacit.source.macros import masked
+from tacit.urgency import give_way
 
 REMAINDER = ""
 """The name of all that a file holds outside its symbols."""
@@ -63,7 +64,7 @@ _BLANKS = b" \t\n\r\f\v"
 _DEEPEST = 12
 _MINIFIED_COLUMN = 500
 _LONGEST_NAME = 120
-_KEPT_TEXT = 16 << 20
+_KEPT_TEXT = 8 << 20
 Piece = tuple[list[Symbol], bytes, bool]
 """Its symbols, the text outside them, and whether it parsed without errors."""
 
@@ -114,6 +115,7 @@ def outline(grammar: str | None, text: str) -> Outline:
     found: list[Symbol] = []
     remainder = lines = 0
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
+        give_way()
         piece = text[start:end]
         inside, rest, sound = _pieces.read(grammar, piece)
         # The cut may have been in a string or a block. C is full of errors anyway, and recovers best piece by piece.

@@ -13,6 +13,7 @@ from tacit.ranking import tokens
 from tacit.ranking.tokens import Role
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
+from tacit.urgency import give_way
 
 _LONG = 8000
 KINDS = ("remainder", "class", "function", "test")
@@ -25,6 +26,7 @@ def folded_name(name: str) -> bytes:
 
 
 def _tokens(name: str, text: str) -> bytes:
+    give_way()
     data, short = text.encode(), short_name(name).encode()
     around = name.removesuffix(short_name(name)).encode()
     groups = [
@@ -91,11 +93,11 @@ class Contents:
         return 1 if name == REMAINDER else self.version.first[name].line
 
 
-@lru_cache(32)
+@lru_cache(20)
 def version_of(path: str, text: str) -> Version:
     return Version(grammar_of(path), text)
 
 
-@lru_cache(32)
+@lru_cache(20)
 def contents_of(path: str, text: str) -> Contents:
     return Contents(version_of(path, text))

@@ -10,17 +10,18 @@ from typing import Any
 
 from tacit.errors import Cancelled, TacitError
 from tacit.progress import Progress
-from tacit.workspace.live.memory import release_freed_memory
+from tacit.urgency import give_way
+from tacit.workspace.live.memory import map_large_blocks, release_freed_memory
 from tacit.workspace.live.state import Activity, State
 
 UNNOTICED_SECONDS = 0.3
 """Work that ends sooner shows no progress."""
-LONGEST_PAUSE_SECONDS = 0.25
 log = logging.getLogger(__name__)
 
 
 class Board:
     def __init__(self, on_change: Callable[[], object]) -> None:
+        map_large_blocks()
         self.state = State()
         self.closed = False
         self._on_change = on_change
@@ -28,8 +29,6 @@ class Board:
         self._activities: dict[str, Activity] = {}
         self._problems: dict[str, Sequence[str]] = {}
         self._cancellations = 0
-        self._nobody_waiting = threading.Event()
-        self._nobody_waiting.set()
 
     def post(self, **fields: Any) -> None:
         with self._lock:
@@ -60,7 +59,7 @@ class Board:
                 raise Cancelled
             if shown and time.monotonic() - started > UNNOTICED_SECONDS:
                 self._show(name, Activity(stage, min(100 * done // max(total, 1), 100)))
-            self._nobody_waiting.wait(LONGEST_PAUSE_SECONDS)
+            give_way()
 
         try:
             yield progress
@@ -76,15 +75,6 @@ class Board:
             if time.monotonic() - started > UNNOTICED_SECONDS:
                 release_freed_memory()
             self._show(name, None)
-
-    @contextmanager
-    def someone_waiting(self) -> Iterator[None]:
-        """Tasks pause at their next step, and so leave the interpreter to this block."""
-        self._nobody_waiting.clear()
-        try:
-            yield
-        finally:
-            self._nobody_waiting.set()
 
     def _show(self, task: str, activity: Activity | None) -> None:
         with self._lock:

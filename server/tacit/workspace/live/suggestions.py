@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.urgency import urgently
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.refinement import Refinement
@@ -102,7 +103,7 @@ class LiveSuggestions:
         if basis is None or len(unread) > MOST_SAVES:
             self._busy = False
             return
-        with self._board.task("suggesting"), self._board.someone_waiting():
+        with self._board.task("suggesting"), urgently():
             workspace, change = basis
             for path in unread:
                 change = workspace.after_save(change, path)
