@@ -87,5 +87,8 @@ class Index:
             self.patches.label[live], self.recent[self.patches.rank[live]]
         )
         self.commit_tokens = np.bincount(self.patches.rank[live], self.patches.size[live], len(self.recent))
+        unseen = self.commit_tokens == 0
+        self.unseen = unseen & (2 * unseen.sum() > len(unseen))
+        """The recent commits without a diff, where that is the rule, as in a blobless clone."""
         forms = self.patches.notes[live].ravel().view("<f4").reshape(-1, DIMENSIONS)
         self.past_edits = PastEdits(self.patches.rank[live], self.patch_file[live], forms, len(self.recent), self.table)

@@ -27,6 +27,8 @@ class Query:
         self.holds[[number for number in numbers if number >= 0]] = True
         self.open = history.present & ~self.holds
         """The files that could be suggested."""
+        self.overlaps = np.bincount(index.recent_ago, self.holds[index.recent_file], len(index.recent))
+        """How many of the changed files each recent commit changed."""
         self.total = len(edits)
         # Files with a past say more than new ones, such as a folder of build output that nothing ignores.
         self.edits = sorted(edits, key=lambda edit: (edit.old is None, edit.path))[:MOST_EDITS]

@@ -38,7 +38,8 @@ def _keeping(extra: bytes) -> bytes:
 
 _CHUNKS = _keeping(b".-")
 _NAMES = _keeping(b"")
-_VERSION = re.compile(rb"(?<![0-9])[0-9]++(?:\.[0-9]++)++")
+# Only single characters repeat possessively: for a group, Python before 3.11.5 gives wrong matches.
+_VERSION = re.compile(rb"(?<![0-9])[0-9]++(?:\.[0-9]++)+")
 _SPELLED = re.compile(rb"[\w\x80-\xff]{3,80}")
 _CALLED = re.compile(rb"\b(?:\w++(?=\()|(?:(?<=\w\.)|(?<=->)|(?<=::))\w++|[A-Z][A-Z0-9]*+_\w++)")
 _WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z\x80-\xff]+|[0-9]+")
@@ -48,7 +49,7 @@ _MODIFIER = (
 )
 _KEYWORD = rb"(?:def|class|fn|func|function|fun|struct|enum|trait|interface|type|module|object|\# *define|macro_rules!)"
 _DEFINITION = re.compile(
-    rb"\n(?:[ \t]*+(?:%b )*+%b +(?:\([^)\n]*+\) *|self\.)?(\w+)" % (_MODIFIER, _KEYWORD)
+    rb"\n(?:[ \t]*+(?:%b )*%b +(?:\([^)\n]*+\) *|self\.)?(\w+)" % (_MODIFIER, _KEYWORD)
     + rb"|(?:[ \t]++(?=public |private |protected |static |pub )|(?=[A-Za-z_]))([^\n(=]{3,120}+)(?:(?<=\w)\(|= ))"
 )
 

@@ -10,6 +10,7 @@ from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Ballot, Family
 
 _MOST_COMPARED = 8
+_UNSEEN_LIKENESS = 0.3
 
 
 class Forms(Family):
@@ -25,7 +26,8 @@ class Forms(Family):
         edit_of[query.files] = np.arange(len(query.edits))
         same = np.flatnonzero(edit_of[past.file] >= 0)
         likeness = _likeness(past.form[same] - self._forms[edit_of[past.file[same]]])
-        shared = np.bincount(past.ago[same], likeness, len(index.recent)) / len(query.edits)
+        guessed = _UNSEEN_LIKENESS * index.unseen * query.overlaps
+        shared = (np.bincount(past.ago[same], likeness, len(index.recent)) + guessed) / len(query.edits)
         ago = np.flatnonzero(shared)
         ballot = Ballot(query, index.recent[ago])
         weights = shared[ago] ** 1.5 * self._fading[ago] / np.sqrt(ballot.size)

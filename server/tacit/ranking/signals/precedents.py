@@ -11,6 +11,8 @@ from tacit.ranking.tokens import Role, hashed
 
 _COMMONEST = 250
 _VOTERS = 20
+_UNSEEN_LIKENESS = 0.4
+"""Guessed for a diff that we lack. Zero would say that the commit was nothing like this one."""
 
 
 class Precedents(Family):
@@ -34,8 +36,9 @@ class Precedents(Family):
         self.ballot, self.weights = self._vote("all", overall)
         self.ballot.count_groups(self, "all_kind", self.weights, index.table.kind, 1e-4)
         self.ballot.count_groups(self, "all_shelf", self.weights, index.table.shelf, 1e-4)
-        shared = np.bincount(index.recent_ago, query.holds[index.recent_file], len(index.recent))
+        shared = query.overlaps
         sizes = index.history.transactions.sizes[index.recent]
+        overall = overall + _UNSEEN_LIKENESS * index.unseen
         self._vote("same_files", overall * np.sqrt(shared / (sizes + query.total - shared)))
         self.leads = {"all": 20, "same_files": 10, "names_direct": 8, "words_direct": 5, "lines": 5, "scopes": 4}
 
