@@ -11,6 +11,11 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 
 
+def no_ints() -> Ints:
+    """A column with no rows yet."""
+    return np.zeros(0, np.int32)
+
+
 def offsets(sizes: Ints | Sequence[int]) -> Ints:
     """Where rows of these sizes start when laid end to end, and where the last one ends."""
     return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))

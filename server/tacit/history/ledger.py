@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, offsets
+from tacit.arrays import Flags, Ints, no_ints, offsets
 from tacit.history.names import Names
 from tacit.history.records import Record
 
@@ -15,22 +15,18 @@ UNREAD = -1
 ADDED, DELETED, RENAMED = b"ADR"
 
 
-def _nothing() -> Ints:
-    return np.zeros(0, np.int32)
-
-
 @dataclass(frozen=True)
 class Ledger:
     # A row for each commit.
-    first: Ints = field(default_factory=_nothing)
-    count: Ints = field(default_factory=_nothing)
-    author: Ints = field(default_factory=_nothing)
-    time: Ints = field(default_factory=_nothing)
+    first: Ints = field(default_factory=no_ints)
+    count: Ints = field(default_factory=no_ints)
+    author: Ints = field(default_factory=no_ints)
+    time: Ints = field(default_factory=no_ints)
     mechanical: Flags = field(default_factory=lambda: np.zeros(0, bool))
     # A row for each changed file; a commit's are the `count` from `first` on.
     status: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
-    path: Ints = field(default_factory=_nothing)
-    old_path: Ints = field(default_factory=_nothing)
+    path: Ints = field(default_factory=no_ints)
+    old_path: Ints = field(default_factory=no_ints)
 
     def unread(self, commits: Ints) -> Ints:
         count = _grown(self.count, int(commits.max(initial=-1)) + 1, UNREAD)

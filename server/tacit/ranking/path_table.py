@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tacit.arrays import Ints, offsets
+from tacit.arrays import Ints, no_ints, offsets
 from tacit.history.names import Names
 from tacit.ranking import tokens
 from tacit.ranking.paths import Traits, traits
@@ -20,19 +20,15 @@ _WORTH_SAVING = 50
 _NAMES = ("folders", "shelves", "stems")
 
 
-def _nothing() -> Ints:
-    return np.zeros(0, np.int64)
-
-
 @dataclass(frozen=True)
 class PathTable:
     folders: Names = field(default_factory=Names)
     shelves: Names = field(default_factory=Names)
     stems: Names = field(default_factory=Names)
-    kind: Ints = field(default_factory=_nothing)
-    folder: Ints = field(default_factory=_nothing)
-    shelf: Ints = field(default_factory=_nothing)
-    stem: Ints = field(default_factory=_nothing)
+    kind: Ints = field(default_factory=no_ints)
+    folder: Ints = field(default_factory=no_ints)
+    shelf: Ints = field(default_factory=no_ints)
+    stem: Ints = field(default_factory=no_ints)
     token_starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
     token_bytes: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
 

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from tacit.arrays import Ints, spans
+from tacit.arrays import Ints, no_ints, spans
 from tacit.urgency import give_way
 
 Key = TypeVar("Key", bound=Hashable)
@@ -30,10 +30,6 @@ class Hits(NamedTuple):
     """For each token asked for, how many documents hold it, counting no further than one past the limit."""
 
 
-def _nothing() -> Ints:
-    return np.zeros(0, np.int64)
-
-
 @dataclass(frozen=True)
 class Postings(Generic[Key]):
     """Documents come in groups under a key. Those no longer selected stay until they are worth sweeping out."""
@@ -43,10 +39,10 @@ class Postings(Generic[Key]):
     settled: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
     recent: Ints = field(default_factory=lambda: np.zeros(0, np.uint64))
     # A row for each document.
-    group: Ints = field(default_factory=_nothing)
-    label: Ints = field(default_factory=_nothing)
-    size: Ints = field(default_factory=_nothing)
-    rank: Ints = field(default_factory=_nothing)
+    group: Ints = field(default_factory=no_ints)
+    label: Ints = field(default_factory=no_ints)
+    size: Ints = field(default_factory=no_ints)
+    rank: Ints = field(default_factory=no_ints)
     """The position of its key among those selected, or -1."""
     notes: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
     selected: int = 0
