@@ -82,6 +82,10 @@ class History:
         """Of all but the commit that decides which transactions there are."""
         return f"{zlib.crc32(repr((self._largest_commit, sorted(self._skipped), self.unread)).encode()):08x}"
 
+    def ancestors(self, place: int) -> int:
+        """How many the commit at `place` has."""
+        return len(self._graph.at(int(self._graph.order[place])).order) - 1
+
     def before(self, place: int, tree_of: Callable[[str], Mapping[str, str]]) -> History | None:
         """The history of the first parent of the commit at `place`, if it has one."""
         graph, commit = self._graph, self._graph.order[place]

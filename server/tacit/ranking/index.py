@@ -19,6 +19,8 @@ from tacit.store import Store
 RECENT = 2500
 """Commits whose diffs, authors and folders are compared with a change."""
 _RECENT_IN_A_SKETCH = 100
+_CATALOGUES = (".po", ".pot")
+"""Translations quote the source without using it, and can be a third of a project's text."""
 
 
 class Index:
@@ -66,8 +68,11 @@ class Index:
             for sha, files in patch_tokens(repository, store, commits, progress):
                 yield sha, [Document(numbers[path], packed, form) for path, packed, form in files if path in numbers]
 
+        self.tree_order = np.zeros(self.size, int)
+        self.tree_order[history.files] = np.arange(len(history.files))
         files = history.files.tolist()
-        blobs = list(zip(files, history.tree.values(), strict=True))
+        entries = zip(files, history.tree.items(), strict=True)
+        blobs = [(file, blob) for file, (path, blob) in entries if not path.endswith(_CATALOGUES)]
         if sketch:
             active = set(self.recent_file.tolist())
             blobs = [(file, blob) for file, blob in blobs if file in active]

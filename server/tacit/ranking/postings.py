@@ -96,7 +96,7 @@ class Postings(Generic[Key]):
         lowest = tokens.astype(np.uint64) << np.uint64(32)
         ranges = [
             (entries, entries.searchsorted(lowest), entries.searchsorted(lowest | np.uint64(0xFFFFFFFF)))
-            for entries in (self.settled, self.recent)
+            for entries in ((self.settled, self.recent) if len(self.recent) else (self.settled,))
         ]
         common = sum(ends - starts for _, starts, ends in ranges) > most + len(self.rank) - self.selected
         found = [(entries, *spans(starts, np.where(common, starts, ends))) for entries, starts, ends in ranges]

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
@@ -23,6 +25,7 @@ from tacit.ranking.query import Query
 from tacit.ranking.ranker import rank
 from tacit.store import Store
 
+Item = TypeVar("Item")
 _COMMITS_A_READ = 25
 _SCORE = struct.Struct("<d")
 
@@ -50,8 +53,8 @@ def retrace(
         commits = list(read_changes(repository, shas[start : start + _COMMITS_A_READ], renames=False))
         wanted = (blob for commit in commits for change in commit.changes for blob in change[-2:] if blob.strip("0"))
         texts = {sha: as_text(data) for sha, data in read_blobs(repository, wanted)}
-        for done, commit in enumerate(commits, start):
-            earlier = history.before(place_of[commit.sha], partial(tree, repository))
+        pasts = _ahead((commit, history.before(place_of[commit.sha], partial(tree, repository))) for commit in commits)
+        for done, (commit, earlier) in enumerate(pasts, start):
             if earlier is None:
                 continue
             index = Index(repository, store, earlier, index, silent if index else progress)
@@ -78,9 +81,19 @@ def finished_scores(
     kind = f"finished/{model.digest}/{history.digest}"
     found = store.get(kind, shas)
     missing = places[np.array([sha not in found for sha in shas], bool)]
-    # Newest first, so that each index is one step from the last.
-    for step in retrace(repository, store, history, missing[::-1], index, progress):
+    # Branches start at different times. In this order, each index is a short step back from the last.
+    missing = np.array(sorted(missing.tolist(), key=history.ancestors, reverse=True), int)
+    for step in _ahead(retrace(repository, store, history, missing, index, progress)):
         _, ranked = rank(Query(step.index, step.edits, step.commit.author), model)
         found[step.commit.sha] = _SCORE.pack(ranked[0].score if ranked else 0)
         store.put(kind, {step.commit.sha: found[step.commit.sha]})
     return [round(_SCORE.unpack(found[sha])[0], 6) for sha in shas if sha in found]
+
+
+def _ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Makes each item while the last one is in use, so that waiting for git costs no time."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item

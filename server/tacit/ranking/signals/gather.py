@@ -33,14 +33,11 @@ class Signals:
             "shape": Shape(query),
         }
         paths = query.index.history.paths
-        files = query.index.history.files
-        # The tree's order breaks ties, since file numbers depend on the cache.
-        files = files[query.open[files]]
         nominated = {
             file
             for family in families.values()
             for name, count in family.leads.items()
-            for file in files[_best(family.by_file[name][files], count)].tolist()
+            for file in _best(query, family.by_file[name], count).tolist()
         }
         self.candidates: Ints = np.array(sorted(nominated, key=paths.__getitem__), int)
         columns: Columns = {}
@@ -62,8 +59,13 @@ class Signals:
             self.matrix[:, number] = column
 
 
-def _best(values: Floats, count: int) -> Ints:
-    positive = np.flatnonzero(values > 0)
-    if len(positive) <= count:
-        return positive
-    return positive[np.argsort(-values[positive].astype(np.float32), kind="stable")[:count]]
+def _best(query: Query, values: Floats, count: int) -> Ints:
+    files = np.flatnonzero((values > 0) & query.open)
+    if len(files) <= count:
+        return files
+    values = values[files].astype(np.float32)
+    high = values >= np.partition(values, -count)[-count]
+    files = files[high]
+    # The tree's order breaks ties, since file numbers depend on the cache.
+    best: Ints = files[np.lexsort((query.index.tree_order[files], -values[high]))[:count]]
+    return best
