@@ -145,3 +145,20 @@ def test_a_changed_signature_points_to_its_prototype(repo):
     best = suggest(repo).suggestions[0]
     assert (best.path, best.line) == ("server.h", 2)
     assert best.reason == "still has `robj *random_key(struct db *db);`, a signature that you changed"
+
+
+def test_a_translation_catalogue_is_not_a_use_of_a_name(young):
+    young.commit({"po/de.po": 'msgid "max_retries() is too low"\nmsgstr "max_retries() ist zu klein"\n'})
+    (young.root / "app/limits.py").write_text("def retry_limit():\n    return 3\n")
+    quoting = [one.path for one in suggest(young).suggestions if "max_retries" in one.reason]
+    assert quoting == ["app/client.py"]
+
+
+def test_a_save_that_was_expected_before_a_commit_is_compared_with_that_commit(coupled):
+    workspace = Workspace.open(coupled.root)
+    workspace.expect_save(workspace.change(), "src/schema.py")
+    coupled.commit_edits("src/schema.py")
+    clean = workspace.change()
+    assert workspace.after_save(clean, "src/schema.py").paths == ()
+    coupled.edit("src/schema.py")
+    assert workspace.after_save(clean, "src/schema.py") == workspace.change()

@@ -11,6 +11,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
 from tacit.source.symbols import REMAINDER, Symbol, outline, short_name
+from tacit.urgency import give_way
 
 Sketch = list[int]
 """The smallest hashes of a body's pairs of words, in order. Two of them estimate how alike the bodies are."""
@@ -69,6 +70,7 @@ class Version:
         return [0, *accumulate(map(len, self.lines))]
 
     def sketch(self, name: str) -> Sketch:
+        give_way()
         symbol = self.first[name]
         start, end = (self._lengths_above[line] + line for line in (symbol.first_line - 1, symbol.last_line))
         own = short_name(name)

@@ -10,6 +10,7 @@ from tacit.lsp.editor import Editor
 from tacit.lsp.project import Project
 from tacit.lsp.publisher import Publisher
 from tacit.lsp.uris import Spelling, real_path, to_path
+from tacit.urgency import urgently
 
 
 def work_tree(path: Path) -> Path | None:
@@ -64,11 +65,12 @@ class Session:
             self._open_project(root, in_git=True)
         self._attach(uri)
 
+    @urgently()
     def edit(self, uri: str, source: str) -> None:
         self._sources[uri] = source
         if document := self.document(uri):
             document.edit(source)
-            document.project.live.typed()
+            document.project.live.typed(document.path)
 
     def close(self, uri: str) -> None:
         self._sources.pop(uri, None)
@@ -76,6 +78,7 @@ class Session:
             document.project.documents.pop(document.path, None)
             document.project.live.symbols.closed(document.path)
 
+    @urgently()
     def save(self, uri: str) -> None:
         file = real_path(uri)
         if file and (root := work_tree(file)):
@@ -151,7 +154,7 @@ class Session:
             path = file.relative_to(project.root).as_posix()
             document = Document(uri, project, path, self._sources[uri], self.editor.server.workspace.position_codec)
             self._documents[uri] = project.documents[path] = document
-            project.live.symbols.opened(path)
+            project.live.opened(path)
             self.publishers[project].opened(uri)
 
     def _publish(self, project: Project) -> None:

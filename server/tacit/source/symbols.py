@@ -142,6 +142,7 @@ def _read(grammar: str, text: str) -> Piece:
     root = parse(grammar, masked(grammar, source)).root_node
     matches = []
     for _, captures in QueryCursor(definition_query(grammar)).matches(root):
+        give_way()
         nodes = {label: captured[0] for label, captured in captures.items()}
         if "declarator" in nodes:
             nodes |= _declared(nodes["declarator"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from tacit.errors import TacitError
 from tacit.git import files
@@ -84,12 +85,31 @@ def after_save(
         return change
     before = change.files.get(path)
     # A text that we hold saves a call to git. An empty one may stand for a binary file.
-    old = before.old.encode() if before and before.old else _blobs(repository, tree, [path])[path]
+    old = before.old.encode() if before and before.old else _committed(repository, tree, path)
     edit = _edit(path, old, _saved(repository, path), always=False)
     if edit == before:
         return change
     changed = {other: kept for other, kept in change.files.items() if other != path} | ({path: edit} if edit else {})
     return replace(change, files=changed, edits=with_renames(changed.values()))
+
+
+def expect_save(repository: Repository, tree: Mapping[str, str], path: str) -> None:
+    """Does the part of a save's work that depends only on the committed file."""
+    if data := _committed(repository, tree, path):
+        Edit(path, path, as_text(data), None).before.definitions  # noqa: B018
+
+
+def _committed(repository: Repository, tree: Mapping[str, str], path: str) -> bytes | None:
+    try:
+        return _recent_blob(repository, tree[path])
+    except KeyError:
+        return _blobs(repository, tree, [path])[path]
+
+
+@lru_cache(8)
+def _recent_blob(repository: Repository, sha: str) -> bytes:
+    """Raises KeyError for a blob that is not at hand, so that its absence is not remembered."""
+    return dict(files.read_blobs(repository, [sha]))[sha]
 
 
 def _differing(first: Mapping[str, str], second: Mapping[str, str]) -> list[str]:

@@ -100,6 +100,9 @@ class Workspace:
         head, start = self._ends(base)
         return changes.read_change(self.repository, self.settings, head, start, self._tree(start), paths, staged)
 
+    def expect_save(self, change: Change, path: str) -> None:
+        changes.expect_save(self.repository, self._tree(change.base), path)
+
     def after_save(self, change: Change, path: str) -> Change:
         """The same change with one file read again, which is far quicker than asking git what has changed."""
         return changes.after_save(self.repository, self.settings, self._tree(change.base), change, path)

@@ -62,7 +62,12 @@ class LiveProject:
             self._reload_settings()
         self._concerns.saved([path])
 
-    def typed(self) -> None:
+    def opened(self, path: str) -> None:
+        self._suggestions.expect_save(path)
+        self.symbols.opened(path)
+
+    def typed(self, path: str) -> None:
+        self._suggestions.expect_save(path)
         self._suggestions.typed()
 
     def written(self, path: str) -> None:

@@ -24,6 +24,8 @@ BURST_SECONDS = 0.05
 """Saves that overlap are answered together, this long after the last."""
 TYPING_SECONDS = 2.0
 """After an autosave, what is on show stays until the keyboard has been quiet for this long."""
+EXPECT_SECONDS = 0.1
+"""This long after a file is opened or edited, its committed text is read, so that a save need not wait for git."""
 MOST_SAVES = 12
 """Files that are read again one by one. For more, asking git what has changed is quicker."""
 
@@ -68,6 +70,15 @@ class LiveSuggestions:
             in_burst, self._busy = self._busy, True
         self._lane.schedule("answer", self._update, BURST_SECONDS if in_burst else 0)
         return len(self._unread) <= MOST_SAVES
+
+    def expect_save(self, path: str) -> None:
+        def prepare() -> None:
+            if basis := self._basis:
+                workspace, change = basis
+                with self._board.task("reading a file", shown=False):
+                    workspace.expect_save(change, path)
+
+        self._lane.schedule(("expect", path), prepare, EXPECT_SECONDS)
 
     def typed(self) -> None:
         if time.monotonic() < self._held_until:
