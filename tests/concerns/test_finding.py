@@ -52,7 +52,8 @@ def test_a_small_project_gets_silence(repo):
     assert "too few" in snapshot.silence
 
 
-def test_words_in_any_order_make_a_concern(project):
+@pytest.mark.parametrize("seed", range(6))
+def test_words_in_any_order_make_a_concern_whatever_strays_their_topic_holds(project, seed):
     generator, words = random.Random(0), ["quorum", "ballot", "ledger", "epoch", "lease"]
     files = planted_project("@")
     project.write(
@@ -61,7 +62,7 @@ def test_words_in_any_order_make_a_concern(project):
             for path, text in files.items()
         }
     )
-    snapshot = snapshot_of(project)
+    snapshot = Concerns.open(project.root).afresh(seed, None)
     [concern] = snapshot.worth_a_lens()
     assert set(concern.words[:5]) == set(words)
     assert snapshot.locations(concern.id) == PLACES

@@ -28,7 +28,8 @@ from tacit.source.statements import DECLARES
 
 _AGREEMENT = 3
 """Statements of one topic that must share a term before it can be part of a rule."""
-_CORE_SHARE = 0.6
+_CORE_SHARES = 0.45, 0.6
+"""Of a topic, which has strays in it, and then of the statements that its first rule picks."""
 _CORE_NEEDED = 0.7
 _COMPANION_SHARE = 0.6
 
@@ -69,10 +70,10 @@ def _by_identifier(corpus: Corpus, topics: Matrix, wanted: Flags) -> Catalogue:
 
 def _by_words(corpus: Corpus, topics: Matrix, wanted: Flags) -> Catalogue:
     """Where no identifier is shared, most of the shared words must do. A second round forgets the topic's accidents."""
-    for _ in range(2):
+    for least in _CORE_SHARES:
         held = topics @ corpus.holds
         share = held.data / sizes(topics)[row_of_entry(held)]
-        core = (share >= _CORE_SHARE) & (held.data >= _AGREEMENT) & corpus.telling[held.indices]
+        core = (share >= least) & (held.data >= _AGREEMENT) & corpus.telling[held.indices]
         named = row_sums(held, (share >= 0.9) & corpus.is_name[held.indices]) > 0
         weights = keeping(held, core & ~corpus.is_name[held.indices], corpus.rarity[held.indices])
         usable = (row_sums(weights, wanted[weights.indices]) >= 2) & ~named
