@@ -51,10 +51,10 @@ def assert_sound(model):
     assert sampler.topic_size.tolist() == np.bincount(topics, minlength=model.priors.topics).tolist()
     assert sampler.times_on.tolist() == np.bincount(whole.on_topic, minlength=model.priors.topics).tolist()
     assert sampler.vectors == np.minimum(np.diff(model.corpus.files), model.priors.vectors).sum()
+    assert model.corpus.frequency.tolist() == model.corpus.holds.sum(axis=0).tolist()
     assert whole.tokens.files.tolist() == model.corpus.files.tolist()
-    assert model.corpus.holds[whole.tokens.statement_of_token(), whole.tokens.words].sum() == len(topics) or not len(
-        topics
-    )
+    if len(topics):
+        assert model.corpus.holds[whole.tokens.statement_of_token(), whole.tokens.words].all()
     assert (model.found != catalogue.members(model.entries, model.corpus, model.labels)).nnz == 0
 
 

@@ -79,9 +79,10 @@ def _members(entries: Catalogue, corpus: Corpus, labels: Ints | None) -> Matrix:
     if (themes := entries["kind"] == THEME).any():
         named = weights @ corpus.titles[:, terms].T.tocsr()
         found += keeping(named, themes[row_of_entry(named)]) @ corpus.bodies
+    found = keeping(found, found.data > 0.999)
     owner, statements = row_of_entry(found), corpus.statements[found.indices]
-    kind, belongs = entries["kind"][owner], found.data > 0.999
-    belongs &= (kind != IDIOM) | (statements["role"] != DECLARES) & (statements["prose"] == entries["prose"][owner])
+    kind = entries["kind"][owner]
+    belongs = (kind != IDIOM) | (statements["role"] != DECLARES) & (statements["prose"] == entries["prose"][owner])
     if labels is not None:
         belongs &= (kind != TOPIC) | (labels[found.indices] == entries["topic"][owner])
     found = keeping(found, belongs)

@@ -1,5 +1,7 @@
 """Documents laid end to end. Statements and definitions are numbered through the whole folder."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -43,6 +45,18 @@ class Corpus:
         """Statements by terms."""
         self.titles: Matrix = rows_of(self.definitions["title_size"], titles, self.width)
         """Definitions by the words of their names."""
+
+    def changed(self, documents: Mapping[str, Document | None]) -> Corpus:
+        """With these documents in place of ours. None deletes one."""
+        merged = sorted({**self.documents, **documents}.items())
+        corpus = Corpus({path: each for path, each in merged if each}, self.lexicon)
+        # Counting only what differs spares a save a pass over every token.
+        corpus.frequency = np.pad(self.frequency, (0, corpus.width - self.width))
+        for path, new in documents.items():
+            for document, step in ((self.documents.get(path), -1), (new, 1)):
+                if document:
+                    np.add.at(corpus.frequency, document.terms, np.float32(step))
+        return corpus
 
     @property
     def tokens(self) -> Tokens:

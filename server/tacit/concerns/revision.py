@@ -35,7 +35,7 @@ def revised(
 
     old, sampler = model.corpus, _take_sampler(model)
     fresh = Corpus({path: document for path, document in changed.items() if document}, old.lexicon)
-    corpus = Corpus({path: each for path, each in sorted({**old.documents, **changed}.items()) if each}, old.lexicon)
+    corpus = old.changed(changed)
     sampler.vocabulary = int(corpus.telling.sum())
 
     assignments, fresh_labels, origins = dict(model.assignments), [], []

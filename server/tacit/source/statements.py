@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -108,6 +108,7 @@ def statements(reader: str, text: str) -> list[Statement]:
     return [statement for statement in found if statement.terms and _TYPING.isdisjoint(statement.terms)]
 
 
+@lru_cache(maxsize=1 << 12)
 def _role(piece: str) -> int:
     return COMPUTES if _KEEPS_A_RESULT.match(piece) and not _RAISES_A_FLAG.fullmatch(piece) else ACTS
 

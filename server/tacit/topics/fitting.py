@@ -11,7 +11,7 @@ from tacit.topics.state import Assignment, Priors, Tokens
 
 SEED_SWEEPS = 30
 SWEEPS = 100
-REVISION_SWEEPS = 20
+REVISION_SWEEPS = 10
 
 
 def fit(sampler: Sampler, tokens: Tokens, sweeps: int = SWEEPS, progress: Progress = silent) -> Assignment:

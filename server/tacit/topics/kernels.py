@@ -42,8 +42,11 @@ def _uniform(random: Array) -> float:
 
 @_kernel
 def _pick(cumulative: Array, choices: int, point: float) -> int:
-    choice = 0
-    while choice < choices - 1 and cumulative[choice] <= point:
+    choice, last = 0, choices - 1
+    while last - choice > 8:
+        middle = (choice + last) >> 1
+        choice, last = (middle + 1, last) if cumulative[middle] <= point else (choice, middle)
+    while choice < last and cumulative[choice] <= point:
         choice += 1
     return choice
 
@@ -102,9 +105,9 @@ def gather(table: Array, wanted: Array, found: Array) -> int:
 
 @_kernel
 def sweep_tokens(
+    files: Array,
     starts: Array,
     words: Array,
-    file_of_statement: Array,
     vectors: Array,
     on_starts: Array,
     on_vector: Array,
@@ -135,10 +138,12 @@ def sweep_tokens(
     cumulative = np.empty(max(priors.topics, widest))
     share = np.zeros(widest, np.int64)
 
-    for _ in range(sweeps):
-        for statement in range(len(starts) - 1):
+    # A file has all of its sweeps in a row, while its counts are in the processor's cache.
+    for turn in range((len(files) - 1) * sweeps):
+        file = turn // sweeps
+        base, last = vectors[file], vectors[file + 1] - 1
+        for statement in range(files[file], files[file + 1]):
             start, end = starts[statement], starts[statement + 1]
-            base, last = vectors[file_of_statement[statement]], vectors[file_of_statement[statement] + 1] - 1
             for token in range(start, end):
                 share[on_vector[selector[token]] - base] += 1
             for token in range(start, end):
@@ -279,6 +284,17 @@ def sweep_selectors(
 
 
 @_kernel
+def _dot(first: Array, second: Array) -> float:
+    """In four running sums, which need not wait for each other. `np.dot` would start BLAS and its threads."""
+    whole = len(first) & -4
+    a = b = c = d = 0.0
+    for at in range(0, whole, 4):
+        a, b = a + first[at] * second[at], b + first[at + 1] * second[at + 1]
+        c, d = c + first[at + 2] * second[at + 2], d + first[at + 3] * second[at + 3]
+    return float(a + b + c + d + (first[whole:] * second[whole:]).sum())
+
+
+@_kernel
 def _reweigh(topic: int, size: float, weight: float, falling: Array, smooth: Array, weights: Array) -> None:
     """Keep `falling[n, k]` = 1 / (size * (size + 1) * ... n factors), and `smooth[n]` its weighted sum over topics."""
     product = 1.0
@@ -314,7 +330,7 @@ def sweep_statements(
     falling, smooth, weights = np.zeros((longest + 1, topics)), np.zeros(longest + 1), np.zeros(topics)
     for topic in range(topics):
         _reweigh(topic, topic_size[topic] + smoothing, 1.0, falling, smooth, weights)
-    boost, touched, cumulative = np.zeros(topics), np.empty(topics + 1, np.int64), np.empty(topics)
+    boost, touched, cumulative = np.zeros(topics), np.empty(topics + 1, np.uint32), np.empty(topics)
     per_count = 1 / eta
 
     for file in range(len(files) - 1):
@@ -322,23 +338,21 @@ def sweep_statements(
             if label[statement] >= 0:
                 weights[label[statement]] += 1
         for length in range(1, longest + 1):
-            total = 0.0
-            for topic in range(topics):
-                total += weights[topic] * falling[length, topic]
-            smooth[length] = total
+            smooth[length] = _dot(weights, falling[length])
 
         for statement in range(files[file], files[file + 1]):
             start, end, old = starts[statement], starts[statement + 1], label[statement]
             length = end - start
             if length == 0:
                 continue
-            shared = 0
+            # Unsigned indices spare these loops numba's checks for negative ones.
+            shared = np.uint64(0)
             for token in range(start, end):
-                for entry in range(list_starts[words[token]], list_ends[words[token]]):
-                    topic = list_topic[entry]
-                    touched[shared] = topic
-                    shared += boost[topic] == 0
-                    boost[topic] = max(boost[topic], 1.0) * (1 + (list_count[entry] - (topic == old)) * per_count)
+                for place in range(np.uint64(list_starts[words[token]]), np.uint64(list_ends[words[token]])):
+                    other = list_topic[place]
+                    touched[shared] = other
+                    shared += np.uint64(boost[other] == 0)
+                    boost[other] = max(boost[other], 1.0) * (1 + (list_count[place] - (other == old)) * per_count)
 
             # Most statements stay put, so the old topic's terms are only corrected here and not yet changed.
             own, rest = 0.0, smooth[length]
@@ -347,16 +361,16 @@ def sweep_statements(
                 for step in range(length):
                     own /= topic_size[old] - length + smoothing + step
                 rest += own - weights[old] * falling[length, old]
-            total = 0.0
+            total, inverse = 0.0, falling[length]
             for choice in range(shared):
-                topic = touched[choice]
-                total += (own if topic == old else weights[topic] * falling[length, topic]) * (boost[topic] - 1)
+                other = touched[choice]
+                total += (own if other == old else weights[other] * inverse[other]) * (boost[other] - 1)
                 cumulative[choice] = total
-                boost[topic] = 0
+                boost[other] = 0
 
             point = _uniform(random) * (total + max(rest, 0.0))
             if point < total:
-                new = touched[_pick(cumulative, shared, point)]
+                new = touched[_pick(cumulative, int(np.int64(shared)), point)]
             else:
                 total = 0.0
                 for topic in range(topics):

@@ -31,11 +31,7 @@ class Sampler:
         return max(self.vocabulary, 1) * self.priors.eta
 
     def add(self, assignment: Assignment) -> None:
-        needed = (int(self.topic_size.sum()) + len(assignment.selector)) * 5 // 4 + 1
-        if needed >= len(self._table):
-            entries = self.word_counts()
-            self._table = np.zeros(1 << needed.bit_length(), np.int64)
-            kernels.count(self._table, *entries)
+        self._make_room(len(assignment.selector))
         self._count(assignment, 1)
 
     def remove(self, assignment: Assignment) -> None:
@@ -48,7 +44,7 @@ class Sampler:
     def sweep(self, assignment: Assignment, sweeps: int, progress: Progress = silent) -> Assignment:
         """Resample an assignment that was added. Any other keeps its topics, but counts as evidence."""
         tokens, topics = assignment.tokens, self.priors.topics
-        file_of_statement = tokens.file_of_statement()
+        self._make_room(len(tokens.words))
         for done in range(0, sweeps, SWEEPS_A_SELECTOR_PASS):
             progress("Fitting topics", done, sweeps)
             assignment = self._draw_selectors(assignment)
@@ -57,7 +53,7 @@ class Sampler:
             first_twin, next_twin = np.empty_like(on_topic), np.full_like(on_topic, -1)
             kernels.link_twins(on_starts[vectors], on_topic, first_twin, next_twin, np.full(topics, -1))
             kernels.sweep_tokens(
-                *(tokens.starts, tokens.words, file_of_statement, vectors, on_starts, on_vector, on_topic),
+                *(*tokens, vectors, on_starts, on_vector, on_topic),
                 *(first_twin, next_twin, selector, held, vector_size, self._table, self.topic_size),
                 *(self.priors, self.smoothing, min(SWEEPS_A_SELECTOR_PASS, sweeps - done), self._random),
             )
@@ -73,7 +69,7 @@ class Sampler:
         listed = np.bincount(word, minlength=len(frequency))
         bounds = offsets(np.minimum(listed + frequency, self.priors.topics))
         starts, ends = bounds[:-1], bounds[:-1] + listed
-        list_topic, list_count = np.zeros((2, bounds[-1]), np.int32)
+        list_topic, list_count = np.zeros(bounds[-1], np.uint32), np.zeros(bounds[-1], np.int32)
         places, _ = spans(starts, ends)
         list_topic[places], list_count[places] = topic, count
         topic_size, longest = self.topic_size.copy(), int(np.diff(tokens.starts).max(initial=0))
@@ -92,6 +88,14 @@ class Sampler:
         last = vectors[tokens.file_of_statement()[tokens.statement_of_token()]] - 1
         vector = np.minimum(self._generator.geometric(stop, size) - 1, last)
         return Assignment.of(tokens, self.priors, vector, self._generator.integers(self.priors.topics, size=size))
+
+    def _make_room(self, tokens: int) -> None:
+        """For each token to be a new pair. Shrinking after a fit keeps the table in the processor's cache for saves."""
+        needed = 2 * int(np.count_nonzero(self._table)) + tokens * 5 // 4 + 1
+        if not needed < len(self._table) < 4 * needed:
+            entries = self.word_counts()
+            self._table = np.zeros(1 << needed.bit_length(), np.int64)
+            kernels.count(self._table, *entries)
 
     def _count(self, assignment: Assignment, step: int) -> None:
         topic, topics = assignment.topic_of_token(), self.priors.topics
