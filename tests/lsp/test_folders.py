@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import Path
 
 import pytest
 from lsprotocol import types
@@ -14,6 +15,15 @@ async def test_a_folder_opened_through_a_link_is_answered_in_its_spelling(start,
 
     diagnostic = await editor.alert("parser.py")
     assert diagnostic.related_information[0].location.uri == (tmp_path / "link/printer.py").as_uri()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="two slashes start a share's name there")
+async def test_a_folder_under_another_name_for_the_root_is_answered_in_its_spelling(start, project):
+    """As on a mapped network drive, where the two spellings differ only in their roots."""
+    editor = await start(Path(f"/{project.root}"))
+
+    diagnostic = await editor.alert()
+    assert diagnostic.related_information[0].location.uri == editor.uri(PRINTER)
 
 
 async def test_each_folder_has_its_own_history_and_goes_when_removed(start, project, repo):

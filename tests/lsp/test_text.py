@@ -26,3 +26,7 @@ def test_an_alignment_keeps_order_stays_in_the_buffer_and_can_be_reversed(saved,
 def test_any_name_survives_its_uri(name):
     file = Path.cwd() / f"x{name}"
     assert to_path(file.as_uri()) == file
+
+
+def test_a_hosts_name_is_decoded():
+    assert to_path("file://wsl%24/Ubuntu/a.py") == Path("//wsl$/Ubuntu/a.py")

@@ -11,17 +11,21 @@ def to_path(uri: str) -> Path | None:
         parts = urlsplit(uri)
     except ValueError:
         return None
-    path = unquote(parts.path, errors="surrogateescape")
-    if parts.scheme != "file" or "\0" in path or not path.startswith("/"):
+    host, path = (unquote(part, errors="surrogateescape") for part in (parts.netloc, parts.path))
+    if parts.scheme != "file" or "\0" in host + path or not path.startswith("/"):
         return None
-    if parts.netloc not in ("", "localhost"):
-        return Path(f"//{parts.netloc}{path}")
+    if host not in ("", "localhost"):
+        return Path(f"//{host}{path}")
     return Path(path[1:] if os.name == "nt" and path[2:3] == ":" else path)
 
 
 def real_path(uri: str) -> Path | None:
     path = to_path(uri)
-    return Path(os.path.realpath(path)) if path else None
+    return _real(path) if path else None
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 class Spelling:
@@ -31,8 +35,9 @@ class Spelling:
         self._links: dict[Path, Path] = {}
 
     def learn(self, folder: Path) -> None:
-        real = Path(os.path.realpath(folder))
-        while real != folder and real.name == folder.name and Path(os.path.realpath(folder.parent)) == real.parent:
+        real = _real(folder)
+        # A root is its own parent, and two can differ: a mapped drive is really a share.
+        while real.name and real != folder and real.name == folder.name and _real(folder.parent) == real.parent:
             real, folder = real.parent, folder.parent
         if real != folder:
             self._links[real] = folder
