@@ -7,6 +7,8 @@ import pytest
 
 from command import best, couple, suggest
 from scripted import TACIT, ScriptedRepository
+from tacit.git.log import read_patches
+from tacit.git.repository import Repository
 
 OPINIONATED = """\
 [user]
@@ -94,6 +96,16 @@ def test_configuration(edited, tmp_path, monkeypatch):
     (tmp_path / "gitconfig").write_text(OPINIONATED)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
     assert cold_answers(edited) == expected
+
+
+def test_a_hunk_that_could_slide_stays_put(repo):
+    repo.commit({"jobs.py": "start()\n\n@job\ndef last():\n    pass\n"})
+    repo.commit({"jobs.py": "start()\n\n@job\ndef first():\n    run()\n\n@job\ndef last():\n    pass\n"})
+    repository = Repository.discover(repo.root)
+    expected = list(read_patches(repository, [repository.head()]))
+
+    repo.git("config", "diff.indentHeuristic", "false")
+    assert list(read_patches(repository, [repository.head()])) == expected
 
 
 @pytest.mark.parametrize("environment", ENVIRONMENTS, ids=" ".join)

@@ -19,6 +19,7 @@ _CONFIG = {
     "core.bigFileThreshold": "2m",
     # What a commit changed is kept under its hash, so it must depend on nothing else.
     "core.useReplaceRefs": "false",
+    "diff.indentHeuristic": "true",
     "diff.suppressBlankEmpty": "false",
 }
 
@@ -109,7 +110,7 @@ def _first_success(repository: Repository, sha: str, ways: Sequence[Sequence[str
 
 
 def _diff_tree(repository: Repository, shas: Sequence[str], way: Sequence[str]) -> Iterator[bytes]:
-    """Plumbing, unlike `git log`, ignores the user's diff and log settings."""
+    """Plumbing, unlike `git log`, ignores most of the user's diff and log settings."""
     # A subject or a patch can hold any fixed separator.
     marker = os.urandom(12).hex()
     arguments = ("--stdin", "--always", "--root", "-r", "-z", "--raw", "--ignore-submodules=all", "--encoding=UTF-8")
