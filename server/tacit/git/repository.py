@@ -40,7 +40,7 @@ class Repository:
         named = inherited.naming_work_tree(folder)
         runner = Runner(folder, named)
         try:
-            root, git_dir, common_dir = _locate(runner, folder, "--show-toplevel", "--git-dir", "--git-common-dir")
+            root, git_dir, common_dir = _locate(runner, "--show-toplevel", "--git-dir", "--git-common-dir")
         except GitFailed as error:
             if "not a git repository" in str(error):
                 raise NotARepository(f"not a git repository: {folder}") from error
@@ -127,12 +127,13 @@ class Repository:
         return file.read_bytes() if file.is_file() else b""
 
 
-def _locate(runner: Runner, folder: Path, *options: str) -> list[Path]:
-    output = as_text(runner.output("rev-parse", *options))[:-1]
+def _locate(runner: Runner, *options: str) -> list[Path]:
+    """In git's spelling, which on macOS has the letter case on disk, as events of the file system do."""
+    output = as_text(runner.output("rev-parse", "--path-format=absolute", *options))[:-1]
     lines = output.split("\n") if len(options) > 1 else [output]
     if len(lines) > len(options):  # A path holds a newline.
-        return [_locate(runner, folder, option)[0] for option in options]
-    return [(folder / line).resolve() for line in lines]
+        return [_locate(runner, option)[0] for option in options]
+    return [Path(line).resolve() for line in lines]
 
 
 def _leads_to(entry: Path, git_dir: Path) -> bool:
