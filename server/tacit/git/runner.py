@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -42,6 +43,9 @@ class GitFailed(TacitError):
 
 class Runner:
     def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        if os.name == "nt":
+            # So that a repository's git.exe is never run. GitPython sets and unsets it per call, which threads race on.
+            os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
         try:
             import git
         except ImportError as error:
