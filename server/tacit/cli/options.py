@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.output import notice
 from tacit.errors import TacitError
+from tacit.git.paths import git_path
 
 if TYPE_CHECKING:
     from tacit.workspace.workspace import Workspace
@@ -59,4 +60,4 @@ def repository_path(root: Path, typed: str) -> str:
     file = Path(os.path.realpath(file.parent)) / file.name
     if not file.is_relative_to(root):
         raise TacitError(f"{typed} is outside the repository {root}")
-    return file.relative_to(root).as_posix()
+    return git_path(file, root)

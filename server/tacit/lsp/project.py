@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from tacit.git.paths import git_path
 from tacit.lsp.documents import Document
 from tacit.lsp.uris import Spelling
 from tacit.workspace.live.project import LiveProject
@@ -23,6 +24,9 @@ class Project:
     @property
     def state(self) -> State:
         return self.live.state
+
+    def path(self, file: Path) -> str:
+        return git_path(file, self.root) if self.live.in_git else file.relative_to(self.root).as_posix()
 
     def uri(self, path: str = "") -> str:
         return self.documents[path].uri if path in self.documents else self._spelling.uri(self.root / path)

@@ -85,12 +85,12 @@ class Session:
             self._open_project(root, in_git=True)
         if file and (project := self.project_of(file)):
             document = self.document(uri)
-            project.live.saved(file.relative_to(project.root).as_posix(), bool(document and document.autosaving))
+            project.live.saved(project.path(file), bool(document and document.autosaving))
 
     def written(self, uris: list[str]) -> None:
         for file in filter(None, map(real_path, uris)):
             if project := self.project_of(file):
-                project.live.written(file.relative_to(project.root).as_posix())
+                project.live.written(project.path(file))
 
     def close_projects(self) -> None:
         for project in self.projects.values():
@@ -115,7 +115,8 @@ class Session:
         folder = root or next((folder for folder in (file, *file.parents) if folder in self._folders), None)
         if folder is None:
             raise TacitError("this file is in no git repository and no open folder")
-        return self._open_project(folder, in_git=root is not None), file.relative_to(folder).as_posix()
+        project = self._open_project(folder, in_git=root is not None)
+        return project, project.path(file)
 
     def _folder_of(self, root: Path) -> str | None:
         """The editor's folder that holds a project, or else one that lies in it."""
@@ -151,7 +152,7 @@ class Session:
     def _attach(self, uri: str) -> None:
         file = real_path(uri)
         if file and (project := self.project_of(file)):
-            path = file.relative_to(project.root).as_posix()
+            path = project.path(file)
             document = Document(uri, project, path, self._sources[uri], self.editor.server.workspace.position_codec)
             self._documents[uri] = project.documents[path] = document
             project.live.opened(path)
