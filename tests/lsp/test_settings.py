@@ -1,4 +1,4 @@
-from coupled import PARSER, PRINTER
+from coupled import HALF_DONE, PARSER, PRINTER
 
 
 async def test_editor_settings_apply_without_a_restart(editor):
@@ -16,6 +16,15 @@ async def test_an_edit_to_the_file_applies_unprompted(editor, project):
     await editor.alert()
     project.write({"tacit.toml": f'muted = [["{PRINTER}", "{PARSER}"]]\n'})
     await editor.silence()
+
+
+async def test_moving_the_file_away_applies_unprompted(start, project):
+    project.write({"tacit.toml": f'muted = [["{PRINTER}", "{PARSER}"]]\n', PARSER: HALF_DONE})
+    editor = await start(project.root)
+    assert PRINTER not in await editor.suggested()
+
+    (project.root / "tacit.toml").rename(project.root / "tacit.toml.off")
+    await editor.until(editor.diagnostics)
 
 
 async def test_a_base_keeps_the_branchs_commits_in_the_change(editor, project):

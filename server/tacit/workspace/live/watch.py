@@ -31,7 +31,7 @@ class _Handler(FileSystemEventHandler):
         self._tell = tell
 
     def on_any_event(self, event: FileSystemEvent) -> None:
-        if self._matters(Path(os.fsdecode(event.dest_path or event.src_path)).name):
+        if any(self._matters(Path(os.fsdecode(path)).name) for path in (event.src_path, event.dest_path) if path):
             self._tell()
 
 
