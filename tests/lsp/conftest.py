@@ -19,6 +19,7 @@ class Editor:
         self.client = client
         self.root = root
         self.published = []
+        self.registered = []
         self.refreshes = 0
         self._version = 0
         self._open = set()
@@ -119,6 +120,9 @@ async def start():
             editor.published.append(params)
             record(params)
 
+        def register(params):
+            editor.registered += [each.method for each in params.registrations]
+
         def refresh(params):
             editor.refreshes += 1
 
@@ -129,7 +133,7 @@ async def start():
             lambda action, _: client.protocol._converter.structure(action, types.CodeAction),
         )
         client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(refresh)
-        client.feature(types.CLIENT_REGISTER_CAPABILITY)(lambda params: None)
+        client.feature(types.CLIENT_REGISTER_CAPABILITY)(register)
         await ClientServerConfig([TACIT, "serve", "--stdio"], lambda: client).start()
         clients.append(client)
         capabilities = copy.deepcopy(client_capabilities(profile))

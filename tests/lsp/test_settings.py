@@ -1,3 +1,5 @@
+from lsprotocol import types
+
 from coupled import HALF_DONE, PARSER, PRINTER
 
 
@@ -25,6 +27,10 @@ async def test_moving_the_file_away_applies_unprompted(start, project):
 
     (project.root / "tacit.toml").rename(project.root / "tacit.toml.off")
     await editor.until(editor.diagnostics)
+
+
+async def test_the_server_asks_to_hear_of_changed_settings(editor):
+    await editor.until(lambda: types.WORKSPACE_DID_CHANGE_CONFIGURATION in editor.registered)
 
 
 async def test_a_base_keeps_the_branchs_commits_in_the_change(editor, project):

@@ -67,11 +67,12 @@ class Editor:
             options = types.DidChangeWatchedFilesRegistrationOptions(
                 watchers=[types.FileSystemWatcher(glob_pattern="**/*")]
             )
-            method = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
-            registration = types.Registration(id="files", method=method, register_options=options)
-            self.spawn(
-                self.server.client_register_capability_async(types.RegistrationParams(registrations=[registration]))
-            )
+            self._register(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+
+    def watch_settings(self) -> None:
+        """An editor that is asked for its settings need only say that they changed to a server that registered."""
+        if self.can("workspace.did_change_configuration.dynamic_registration"):
+            self._register(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
 
     def take_settings(self, sent: object) -> None:
         """Some editors nest a server's settings under its name, and some do not."""
@@ -90,6 +91,10 @@ class Editor:
                 if answers and isinstance(answers[0], dict):
                     return answers[0]
         return self.settings
+
+    def _register(self, method: str, options: object = None) -> None:
+        registration = types.Registration(id=method, method=method, register_options=options)
+        self.spawn(self.server.client_register_capability_async(types.RegistrationParams(registrations=[registration])))
 
     def _finished(self, task: asyncio.Future[Any]) -> None:
         self._tasks.discard(task)

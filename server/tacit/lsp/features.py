@@ -46,6 +46,7 @@ def _handle_life_cycle(server: Server, session: Session) -> None:
         root = server.workspace.root_uri
         session.set_folders([folder.uri for folder in server.workspace.folders.values()] or ([root] if root else []))
         editor.watch_files()
+        editor.watch_settings()
         end_with_editor(server.process_id)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
