@@ -122,6 +122,8 @@ def test_variables_of_another_repository(coupled, tmp_path, monkeypatch):
     coupled.edit("parser.py")
     monkeypatch.setenv("GIT_DIR", str(other.root / ".git"))
     monkeypatch.setenv("GIT_INDEX_FILE", str(other.root / ".git/index"))
+    monkeypatch.setenv("GIT_COMMON_DIR", str(other.root / ".git"))
+    monkeypatch.setenv("GIT_OBJECT_DIRECTORY", str(other.root / ".git/objects"))
     assert best(coupled.root) == (["parser.py"], "grammar.txt")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from watchdog.events import (
+    EventsLostEvent,
     FileCreatedEvent,
     FileDeletedEvent,
     FileModifiedEvent,
@@ -31,7 +32,8 @@ class _Handler(FileSystemEventHandler):
         self._tell = tell
 
     def on_any_event(self, event: FileSystemEvent) -> None:
-        if any(self._matters(Path(os.fsdecode(path)).name) for path in (event.src_path, event.dest_path) if path):
+        names = (Path(os.fsdecode(path)).name for path in (event.src_path, event.dest_path) if path)
+        if isinstance(event, EventsLostEvent) or any(map(self._matters, names)):
             self._tell()
 
 
@@ -50,7 +52,7 @@ def watch(repository: Repository, git_moved: Callable[[], None], settings_edited
     def start(observer: BaseObserver) -> BaseObserver:
         for handler, folder, recursive in wanted:
             if folder.is_dir():
-                observer.schedule(handler, str(folder), recursive=recursive, event_filter=_WRITES)
+                observer.schedule(handler, str(folder), recursive=recursive, event_filter=[*_WRITES, EventsLostEvent])
         observer.start()
         return observer
 
