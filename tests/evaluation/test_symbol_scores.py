@@ -1,6 +1,4 @@
-from tacit.evaluation.replay import replay
-from tacit.evaluation.symbols import SymbolScores
-from tacit.ranking import model
+from tacit.evaluation.symbols import SymbolPrecision, evaluate_symbols
 from tacit.ranking.symbols.ranker import load
 from tacit.training.symbols import examples, fit
 from tacit.workspace.workspace import Workspace
@@ -13,11 +11,7 @@ def commit_pairs(repo, times):
 
 def test_both_rankers_find_a_pair_that_always_changes_together(repo):
     commit_pairs(repo, 12)
-    workspace = Workspace.open(repo.root)
-    scores = SymbolScores(workspace.repository, workspace.store)
-    for replayed in replay(workspace.repository, workspace.store, 3, 30):
-        scores.add(replayed, model.load())
-    assert (scores.cases, scores.map, scores.tarmaq_map) == (3, 1, 1)
+    assert evaluate_symbols(Workspace.open(repo.root), 3) == SymbolPrecision(cases=3, tacit=1, tarmaq=1)
 
 
 def test_training_labels_the_withheld_symbols_and_saves_a_model_that_loads(repo, tmp_path):

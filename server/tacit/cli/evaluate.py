@@ -32,14 +32,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from tacit.evaluation.ranker import evaluate
+    from tacit.evaluation.symbols import evaluate_symbols
 
     workspace = open_workspace()
     with progress_bar() as progress:
-        result = evaluate(workspace, arguments.commits, not arguments.files_only, progress)
-    if arguments.json:
-        print_json(asdict(result))
-    else:
+        result = evaluate(workspace, arguments.commits, progress)
+    # Symbols can take minutes more, so the rest is not kept waiting.
+    if not arguments.json:
         _print(result)
+    with progress_bar() as progress:
+        symbols = None if arguments.files_only else evaluate_symbols(workspace, arguments.commits, progress)
+    if arguments.json:
+        print_json(asdict(result) | {"symbols": asdict(symbols) if symbols else None})
+    elif symbols:
+        print_line(f"Ranking of withheld symbols (MAP): Tacit {symbols.tacit:.0%}, TARMAQ {symbols.tarmaq:.0%}.")
     return 0
 
 
@@ -57,8 +63,6 @@ def _print(result: Evaluation) -> None:
     figures = table("", "Tacit", "TARMAQ")
     for name, title in _ROWS.items():
         figures.add_row(title, share(getattr(result.tacit, name)), share(getattr(result.tarmaq, name)))
-    if result.symbols:
-        figures.add_row("Ranking of withheld symbols (MAP)", share(result.symbols.tacit), share(result.symbols.tarmaq))
     curve = table("Tacit said", "Suggestions", "On average", "Were right")
     for band in result.reliability:
         said = f"{band.lowest:.0%} to {band.lowest + 0.1:.0%}"

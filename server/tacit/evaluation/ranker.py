@@ -8,7 +8,6 @@ from itertools import islice
 from tacit.errors import TacitError
 from tacit.evaluation.replay import COMPLETE, SPLIT, Case, Replayed, replay
 from tacit.evaluation.scores import TOP, Bin, Scores, Trial, reliability, score
-from tacit.evaluation.symbols import SymbolScores
 from tacit.progress import Progress
 from tacit.ranking import alerts, model
 from tacit.ranking.query import Query
@@ -21,24 +20,16 @@ _TARMAQ_ALERT = 0.75
 
 
 @dataclass(frozen=True)
-class SymbolPrecision:
-    cases: int
-    tacit: float
-    tarmaq: float
-
-
-@dataclass(frozen=True)
 class Evaluation:
     commits: int
     tacit: Scores
     tarmaq: Scores
     reliability: list[Bin]
-    symbols: SymbolPrecision | None
 
 
-def evaluate(workspace: Workspace, commits: int, with_symbols: bool, progress: Progress) -> Evaluation:
+def evaluate(workspace: Workspace, commits: int, progress: Progress) -> Evaluation:
     repository, store, settings = workspace.repository, workspace.store, workspace.settings
-    ranker, symbols = model.load(), SymbolScores(repository, store)
+    ranker = model.load()
     ours: list[Trial] = []
     theirs: list[Trial] = []
     for step in replay(repository, store, commits, settings.largest_commit, progress):
@@ -47,17 +38,9 @@ def evaluate(workspace: Workspace, commits: int, with_symbols: bool, progress: P
             _, ranked = rank(Query(step.index, case.edits, step.commit.author), ranker)
             ours.append(_trial(case, [(one.path, round(one.score, 6)) for one in ranked[:TOP]], threshold))
             theirs.append(_trial(case, _tarmaq(step, case), _TARMAQ_ALERT))
-        if with_symbols:
-            symbols.add(step, ranker)
     if not any(trial.scenario == SPLIT for trial in ours):
         raise TacitError("nothing to replay: no recent commit modifies a file and changes another")
-    return Evaluation(
-        sum(trial.scenario == COMPLETE for trial in ours),
-        score(ours),
-        score(theirs),
-        reliability(ours),
-        SymbolPrecision(symbols.cases, symbols.map, symbols.tarmaq_map) if symbols.cases else None,
-    )
+    return Evaluation(sum(trial.scenario == COMPLETE for trial in ours), score(ours), score(theirs), reliability(ours))
 
 
 def _tarmaq(step: Replayed, case: Case) -> list[tuple[str, float]]:
