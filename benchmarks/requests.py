@@ -26,10 +26,9 @@ from wire import Wire
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 SERVE, SUGGEST = [SCRIPTS / "tacit", "serve"], [SCRIPTS / "tacit", "suggest", "--staged", "--json"]
 FORGOT = [SCRIPTS / "forgot", "check", "--warn-only"]
+THRESHOLD = [SCRIPTS / "tacit", "index", "--no-concerns"]
 EMPTY_SERVER = [sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '0').start_io()"]
 REPEATS, SAVES, REQUESTS, IDLE_SECONDS, SECONDS_BETWEEN_SAVES = 5, 40, 300, 5, 0.25
-
-
 OPEN_FILES, LONGEST_SETTLING = 6, 60
 
 
@@ -190,6 +189,8 @@ def measure_command_line(clone):
     patches = timed(["git", "log", "-p", "-U0", "-n2500"], root)
     first = timed(SUGGEST, root)
     row("first `tacit suggest`", first, "both `git log` calls", log + patches, 3)
+    clone.forget()
+    row("the same, when it must set the alert threshold", timed(THRESHOLD, root), "both calls", log + patches, 3)
     timed(FORGOT, root)
     warm = statistics.median(timed(FORGOT, root) for _ in range(REPEATS))
     pairs = [(timed(SUGGEST, root), timed(FORGOT, root)) for _ in range(REPEATS) if clone.commit()]
