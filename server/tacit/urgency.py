@@ -6,9 +6,12 @@ of a thousand small calls takes many times longer, so background work stops at `
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
+from typing import TypeVar
 
+Item = TypeVar("Item")
 LONGEST_PAUSE_SECONDS = 0.1
 LINGER_SECONDS = 0.008
 """A save passes from thread to thread. Work that resumed in a gap could hold the lock for a whole parse."""
@@ -38,3 +41,11 @@ def give_way() -> None:
         with _calm:
             while (left := (latest if _urgent else min(latest, _calm_from)) - time.monotonic()) > 0:
                 _calm.wait(left)
+
+
+def politely(items: Iterable[Item]) -> Iterator[Item]:
+    """For a loop over every file, whose steps are too small to give way one by one."""
+    remaining = iter(items)
+    while some := list(islice(remaining, 500)):
+        give_way()
+        yield from some

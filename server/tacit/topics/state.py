@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tacit.arrays import Flags, Ints, distinct, offsets
+from tacit.urgency import politely
 
 
 class Priors(NamedTuple):
@@ -130,4 +131,4 @@ def _joined(arrays: Sequence[Ints]) -> Ints:
 def _chained(bounds: Sequence[Ints]) -> Ints:
     """Offset arrays laid end to end."""
     firsts = offsets([each[-1] for each in bounds]).tolist()
-    return np.concatenate([[0], *(each[1:] + first for each, first in zip(bounds, firsts, strict=False))])
+    return np.concatenate([[0], *(each[1:] + first for each, first in zip(politely(bounds), firsts, strict=False))])
