@@ -78,6 +78,7 @@ def test_any_content_still_has_a_history(repo, kind):
     repo.write({"odd.js": CONTENTS[kind](3)})
     done = repo.tacit("suggest", timeout=60)
     assert "partner.txt" in done.stdout, done.stderr
+    assert ("odd.js is over 2 MiB" in done.stderr) == (kind == "huge")
     repo.git("checkout", "odd.js")
     repo.edit("partner.txt")
     assert best(repo.root) == (["partner.txt"], "odd.js")

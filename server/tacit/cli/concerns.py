@@ -47,7 +47,13 @@ def open_concerns(arguments: argparse.Namespace) -> Concerns:
     concerns = Concerns.open(arguments.folder or project_root(working_directory()))
     for problem in concerns.problems:
         notice(problem)
+    concerns.on_listing = tell_left_out
     return concerns
+
+
+def tell_left_out(files: int) -> None:
+    if files:
+        notice(f"{counted(files, 'file')} left out of the concerns: the folder is past the limit on text")
 
 
 def topic_count(text: str) -> int:
@@ -70,8 +76,6 @@ def run(arguments: argparse.Namespace) -> int:
             snapshot = concerns.snapshot
         else:
             snapshot = concerns.afresh(arguments.seed or 0, arguments.topics, progress)
-    if snapshot.left_out:
-        notice(f"{counted(snapshot.left_out, 'file')} left out: the folder is past the limit on text")
 
     if arguments.like is not None:
         listed, why_none = snapshot.like(arguments.like), f"no concern has words like {arguments.like!r}"

@@ -2,6 +2,7 @@
 
 import argparse
 
+from tacit.cli.concerns import tell_left_out
 from tacit.cli.options import add_json, open_workspace
 from tacit.cli.output import print_json, print_line, progress_bar
 from tacit.errors import TacitError
@@ -30,6 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
             from tacit.workspace.concerns import Concerns
 
             concerns = Concerns(workspace.root, workspace.store, workspace.settings)
+            concerns.on_listing = tell_left_out
             concerns.refresh(progress)
             indexed["concern"] = len(concerns.snapshot.worth_a_lens())
     if arguments.json:

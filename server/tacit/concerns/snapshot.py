@@ -23,12 +23,7 @@ class Snapshot:
     """Hidden concerns appear in no answer. An unknown path or id gets an empty one."""
 
     def __init__(
-        self,
-        corpus: Corpus,
-        entries: Catalogue,
-        found: Matrix,
-        choices: Sequence[ConcernChoice] = (),
-        left_out: int = 0,
+        self, corpus: Corpus, entries: Catalogue, found: Matrix, choices: Sequence[ConcernChoice] = ()
     ) -> None:
         self._corpus, self._entries, self._found = corpus, entries, found
         self._lexicon = corpus.lexicon
@@ -49,8 +44,6 @@ class Snapshot:
         self._idioms = self._order[idioms[self._order] & (corpus.size >= SMALLEST_PROJECT)]
         self._idioms_of: Matrix = found[self._idioms].T.tocsr()
 
-        self.left_out = left_out
-        """How many files were not read, because the folder is past the limit on size."""
         self.silence: str | None = None
         """Why no concern is worth a lens, if none is."""
         if not corpus.size:

@@ -20,7 +20,8 @@ MOST_BOXES = 4000
 _LONGEST_STATEMENT = 160
 
 
-def gather(workspace: Workspace, history: History, snapshot: Snapshot) -> dict[str, object]:
+def gather(workspace: Workspace, history: History, snapshot: Snapshot, unread: int) -> dict[str, object]:
+    """`unread` counts the files that the concerns leave out."""
     concerns = snapshot.worth_a_lens()
     places = {concern.id: snapshot.locations(concern.id) for concern in concerns}
     lines, statements = _read_sources(workspace, history, [place for some in places.values() for place in some])
@@ -39,7 +40,7 @@ def gather(workspace: Workspace, history: History, snapshot: Snapshot) -> dict[s
 
     left_out = {
         "The map leaves out the smallest": len(lines) - len(mapped),
-        "The concerns leave out": snapshot.left_out,
+        "The concerns leave out": unread,
     }
 
     def file(path: str) -> dict[str, Any]:

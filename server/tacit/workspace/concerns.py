@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,8 @@ class Concerns:
         """Replaced whole, as soon as there is a better one: the stored model is published before files are checked."""
         self.problems: list[str] = []
         """What `open` found wrong with the settings."""
+        self.on_listing: Callable[[int], object] = lambda left_out: None
+        """Hears how many files are past the limit on size, before the others are read."""
         self._store = store
         self._settings = settings
         self._shelf = storage.Shelf(store, self.root)
@@ -117,9 +119,14 @@ class Concerns:
     def _folder(self) -> Folder:
         return Folder(self.root, _repository(self.root))
 
+    def _listing(self) -> list[str]:
+        paths = self._folder.listing(self._settings)
+        self.on_listing(self._folder.left_out)
+        return paths
+
     def _read(self, progress: Progress) -> tuple[Corpus, dict[str, Version]]:
         lexicon = Lexicon()
-        changes = self._folder.changes({}, self._folder.listing(self._settings), (), lexicon, progress)
+        changes = self._folder.changes({}, self._listing(), (), lexicon, progress)
         return Corpus({path: each for path, each in changes.documents.items() if each}, lexicon), changes.versions
 
     def _catch_up(self, progress: Progress) -> None:
@@ -127,10 +134,8 @@ class Concerns:
             self._adopt(*stored)
         if self._model:
             progress("Reading files", 0, len(self._versions))
-            present = self._folder.listing(self._settings)
-            changed = self._take_in(self._model, present, self._versions.keys() - set(present), progress)
-            if not changed and self.snapshot.left_out != self._folder.left_out:
-                self.snapshot = self._snapshot_of(self._model)
+            present = self._listing()
+            self._take_in(self._model, present, self._versions.keys() - set(present), progress)
 
     def _take_in(self, model: models.Model, present: list[str], gone: Iterable[str], progress: Progress) -> bool:
         changes = self._folder.changes(self._versions, present, gone, model.corpus.lexicon, progress)
@@ -145,7 +150,7 @@ class Concerns:
         self.snapshot = self._snapshot_of(model)
 
     def _snapshot_of(self, model: models.Model) -> Snapshot:
-        return Snapshot(model.corpus, model.entries, model.found, self._settings.concerns, self._folder.left_out)
+        return Snapshot(model.corpus, model.entries, model.found, self._settings.concerns)
 
     @contextmanager
     def _sole_fitter(self, progress: Progress) -> Iterator[None]:

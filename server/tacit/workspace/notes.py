@@ -1,10 +1,12 @@
 """What an answer should say about its own limits."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from tacit.history.history import History
 from tacit.ranking.query import MOST_EDITS
 from tacit.settings.schema import Settings
+from tacit.source.text import LARGEST_FILE, read_inside
 from tacit.wording import counted
 from tacit.workspace.change import Change
 
@@ -18,7 +20,9 @@ def obstacle(change: Change) -> str | None:
     return None if change.edits else "nothing has changed"
 
 
-def caveats(change: Change, history: History, settings: Settings, shallow: bool, empty: bool) -> Iterator[str]:
+def caveats(
+    root: Path, change: Change, history: History, settings: Settings, shallow: bool, empty: bool
+) -> Iterator[str]:
     if shallow:
         yield f"this clone is shallow, with {counted(len(history), 'commit')}; `git fetch --unshallow` gets the rest"
     elif history.unread:
@@ -26,6 +30,10 @@ def caveats(change: Change, history: History, settings: Settings, shallow: bool,
     if len(change.edits) > settings.largest_commit:
         studied = f", and only {MOST_EDITS} of them were studied" if len(change.edits) > MOST_EDITS else ""
         yield f"{counted(len(change.edits), 'file')} changed: above {settings.largest_commit} nothing alerts{studied}"
+    else:
+        textless = (edit.path for edit in change.edits if edit.new == "")
+        for path in (path for path in textless if len(read_inside(root, path) or b"") > LARGEST_FILE):
+            yield f"{path} is over {LARGEST_FILE >> 20} MiB, so only its name and history count"
     if empty and all(edit.old is None for edit in change.edits):
         yield "the changed files are new, so they have no history"
     elif empty:

@@ -126,7 +126,8 @@ class Workspace:
             found = tuple(adviser.mined(history, miner, top))
         else:
             found = tuple(adviser.learned(self._ranking_of(history, progress), top))
-        notes = caveats(change, history, self.settings, bool(self.repository.shallow_boundary()), empty=not found)
+        shallow = bool(self.repository.shallow_boundary())
+        notes = caveats(self.root, change, history, self.settings, shallow, empty=not found)
         return Answer(change.paths, found, tuple(notes), calibrated=not miner)
 
     def why(self, first: str, second: str) -> Coupling:

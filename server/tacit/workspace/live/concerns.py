@@ -81,6 +81,7 @@ class LiveConcerns:
             if self._model:
                 self._model.configure(self._board.state.settings)
             model = self._model = self._model or Concerns(self._root, self._store, self._board.state.settings)
+            model.on_listing = self._tell_left_out
             initial = model.snapshot
 
             def step(stage: str, done: int, total: int) -> None:
@@ -110,5 +111,7 @@ class LiveConcerns:
         state = self._board.state
         if model.snapshot is not state.concerns:
             self._board.post(concerns=model.snapshot, concerns_version=state.concerns_version + 1)
-            past_limit = f"concerns leave out {counted(model.snapshot.left_out, 'file')}, past the limit on size"
-            self._board.complain("size", [past_limit] if model.snapshot.left_out else [])
+
+    def _tell_left_out(self, files: int) -> None:
+        past_limit = f"concerns leave out {counted(files, 'file')}, past the limit on size"
+        self._board.complain("size", [past_limit] if files else [])
