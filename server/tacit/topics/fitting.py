@@ -12,13 +12,20 @@ from tacit.topics.state import Assignment, Priors, Tokens
 SEED_SWEEPS = 30
 SWEEPS = 100
 REVISION_SWEEPS = 10
+CHOICES_A_SWEEP = 10_000_000
+"""Topics weighed, over all tokens. A very long file has many in each vector, so past this there are fewer sweeps."""
 
 
 def fit(sampler: Sampler, tokens: Tokens, sweeps: int = SWEEPS, progress: Progress = silent) -> Assignment:
     """The chain mixes slowly, so its start decides the result: it starts from one topic for each statement."""
     assignment = hand_over(tokens, sampler.priors, sampler.seed(tokens, SEED_SWEEPS, progress=progress))
     sampler.add(assignment)
-    return sampler.sweep(assignment, sweeps, progress)
+    return sampler.sweep(assignment, affordable(assignment, sweeps), progress)
+
+
+def affordable(assignment: Assignment, sweeps: int) -> int:
+    choices = int(np.bincount(assignment.on_vector)[assignment.on_vector[assignment.selector]].sum())
+    return sweeps * CHOICES_A_SWEEP // max(choices, CHOICES_A_SWEEP)
 
 
 def hand_over(tokens: Tokens, priors: Priors, label: Ints) -> Assignment:
@@ -58,7 +65,7 @@ def revise(sampler: Sampler, old: Assignment, tokens: Tokens, origin: Ints) -> A
     assignment = Assignment.of(tokens, priors, vector, topic)
     sampler.remove(survivors)
     sampler.add(assignment)
-    return sampler.sweep(assignment, REVISION_SWEEPS)
+    return sampler.sweep(assignment, affordable(assignment, REVISION_SWEEPS))
 
 
 def empty_file() -> Assignment:
