@@ -23,11 +23,22 @@ def read_inside(root: Path, path: str) -> bytes | None:
 
     `root` must be resolved already.
     """
-    file = root / path
     try:
-        if not file.is_relative_to(root) or Path(os.path.realpath(file)) != file or not file.is_file():
+        if not _is_inside(root, path):
             return None
-        with file.open("rb") as stream:
+        with (root / path).open("rb") as stream:
             return stream.read(LARGEST_FILE + 1)
     except (OSError, ValueError):
         return None
+
+
+def is_oversized(root: Path, path: str) -> bool:
+    try:
+        return _is_inside(root, path) and (root / path).stat().st_size > LARGEST_FILE
+    except (OSError, ValueError):
+        return False
+
+
+def _is_inside(root: Path, path: str) -> bool:
+    file = root / path
+    return file.is_relative_to(root) and Path(os.path.realpath(file)) == file and file.is_file()

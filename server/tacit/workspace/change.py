@@ -13,7 +13,7 @@ from tacit.git.log import read_changes
 from tacit.git.repository import Repository
 from tacit.ranking.edits import Edit, as_text, with_renames
 from tacit.settings.schema import Settings
-from tacit.source.text import read_inside
+from tacit.source.text import is_oversized, read_inside
 
 MOST_READ = 500
 """Files of one change whose text is read. The others count as changed, by their path alone."""
@@ -95,15 +95,17 @@ def after_save(
 
 def expect_save(repository: Repository, tree: Mapping[str, str], path: str) -> None:
     """Does the part of a save's work that depends only on the committed file."""
-    if data := _committed(repository, tree, path):
+    if not is_oversized(repository.root, path) and (data := _committed(repository, tree, path)):
         Edit(path, path, as_text(data), None).before.definitions  # noqa: B018
 
 
 def _committed(repository: Repository, tree: Mapping[str, str], path: str) -> bytes | None:
+    if path not in tree:
+        return None
     try:
         return _recent_blob(repository, tree[path])
     except KeyError:
-        return _blobs(repository, tree, [path])[path]
+        return _stand_in(tree[path])
 
 
 @lru_cache(8)
@@ -128,9 +130,13 @@ def _expanded(repository: Repository, tree: Mapping[str, str], paths: Sequence[s
 
 
 def _blobs(repository: Repository, tree: Mapping[str, str], paths: Collection[str]) -> dict[str, bytes | None]:
-    """A blob that is too large or missing reads as binary content, which differs where the blob does."""
     found = dict(files.read_blobs(repository, (tree[path] for path in paths if path in tree)))
-    return {path: found.get(tree[path], f"\0{tree[path]}".encode()) if path in tree else None for path in paths}
+    return {path: found.get(tree[path], _stand_in(tree[path])) if path in tree else None for path in paths}
+
+
+def _stand_in(sha: str) -> bytes:
+    """A blob that is too large or missing reads as binary content, which differs where the blob does."""
+    return f"\0{sha}".encode()
 
 
 def _saved(repository: Repository, path: str) -> bytes | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from tacit.history.history import History
 from tacit.ranking.query import MOST_EDITS
 from tacit.settings.schema import Settings
-from tacit.source.text import LARGEST_FILE, read_inside
+from tacit.source.text import LARGEST_FILE, is_oversized
 from tacit.wording import counted
 from tacit.workspace.change import Change
 
@@ -31,9 +31,9 @@ def caveats(
         studied = f", and only {MOST_EDITS} of them were studied" if len(change.edits) > MOST_EDITS else ""
         yield f"{counted(len(change.edits), 'file')} changed: above {settings.largest_commit} nothing alerts{studied}"
     else:
-        textless = (edit.path for edit in change.edits if edit.new == "")
-        for path in (path for path in textless if len(read_inside(root, path) or b"") > LARGEST_FILE):
-            yield f"{path} is over {LARGEST_FILE >> 20} MiB, so only its name and history count"
+        for edit in change.edits:
+            if edit.new == "" and is_oversized(root, edit.path):
+                yield f"{edit.path} is over {LARGEST_FILE >> 20} MiB, so only its name and history count"
     if empty and all(edit.old is None for edit in change.edits):
         yield "the changed files are new, so they have no history"
     elif empty:
