@@ -148,6 +148,16 @@ def test_names_and_hiding_hold_in_any_fit(project, words):
     assert snapshot.silence == "the settings hide every concern"
 
 
+def test_a_saved_file_that_passes_the_limit_is_counted(project, monkeypatch):
+    monkeypatch.setattr("tacit.concerns.folder.LARGEST_CORPUS", sum(len(text) for text in planted_project().values()))
+    concerns, heard = Concerns.open(project.root), []
+    concerns.refresh()
+    concerns.on_listing = heard.append
+    project.write({"a_guide.md": "Some prose."})
+    concerns.update(["a_guide.md"])
+    assert (heard, concerns.left_out) == ([1], 1)
+
+
 def test_past_the_limit_files_are_left_out_and_counted(project, monkeypatch):
     monkeypatch.setattr("tacit.concerns.folder.LARGEST_CORPUS", sum(len(text) for text in planted_project().values()))
     project.write({"a_guide.md": "Some prose."})

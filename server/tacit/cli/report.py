@@ -34,13 +34,11 @@ def run(arguments: argparse.Namespace) -> int:
     if os.path.lexists(file) and not stat.S_ISREG(file.lstat().st_mode):
         raise TacitError(f"{file} is not a plain file; choose another with --output")
     concerns = Concerns(workspace.root, workspace.store, workspace.settings)
-    unread: list[int] = []
-    concerns.on_listing = unread.append
     with progress_bar() as progress:
         history = workspace.read_history(progress)
         concerns.refresh(progress)
         progress("Drawing", 0, 0)
-        page = render(workspace.root.name, gather(workspace, history, concerns.snapshot, unread[-1]))
+        page = render(workspace.root.name, gather(workspace, history, concerns.snapshot, concerns.left_out))
     replace_file(file, page.encode())
     print_line(str(file.resolve()))
     return 0

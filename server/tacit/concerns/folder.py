@@ -6,7 +6,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -45,11 +45,12 @@ class Changes(NamedTuple):
 
 
 class Folder:
-    def __init__(self, root: Path, repository: Repository | None) -> None:
+    def __init__(self, root: Path, repository: Repository | None, on_listing: Callable[[int], object]) -> None:
         self.root = root
         self.repository = repository
         self.left_out = 0
         """How many files the last listing dropped to stay within `LARGEST_CORPUS`."""
+        self._on_listing = on_listing
         self._prefix = f"{root.relative_to(repository.root).as_posix()}/".removeprefix("./") if repository else ""
 
     def listing(self, settings: Settings) -> list[str]:
@@ -69,6 +70,7 @@ class Folder:
                     kept.append(path)
                 else:
                     self.left_out += 1
+        self._on_listing(self.left_out)
         return sorted(kept)
 
     def admits(self, paths: Iterable[str], settings: Settings) -> list[str]:

@@ -99,6 +99,11 @@ class Concerns:
         return self._read(progress)[0]
 
     @property
+    def left_out(self) -> int:
+        """How many files were past the limit on size when the folder was last listed."""
+        return self._folder.left_out
+
+    @property
     def wants_refit(self) -> bool:
         """So much has changed that the next `refresh` will refit."""
         return self._model is not None and self._model.wants_refit
@@ -117,16 +122,11 @@ class Concerns:
 
     @cached_property
     def _folder(self) -> Folder:
-        return Folder(self.root, _repository(self.root))
-
-    def _listing(self) -> list[str]:
-        paths = self._folder.listing(self._settings)
-        self.on_listing(self._folder.left_out)
-        return paths
+        return Folder(self.root, _repository(self.root), lambda left_out: self.on_listing(left_out))
 
     def _read(self, progress: Progress) -> tuple[Corpus, dict[str, Version]]:
         lexicon = Lexicon()
-        changes = self._folder.changes({}, self._listing(), (), lexicon, progress)
+        changes = self._folder.changes({}, self._folder.listing(self._settings), (), lexicon, progress)
         return Corpus({path: each for path, each in changes.documents.items() if each}, lexicon), changes.versions
 
     def _catch_up(self, progress: Progress) -> None:
@@ -134,7 +134,7 @@ class Concerns:
             self._adopt(*stored)
         if self._model:
             progress("Reading files", 0, len(self._versions))
-            present = self._listing()
+            present = self._folder.listing(self._settings)
             self._take_in(self._model, present, self._versions.keys() - set(present), progress)
 
     def _take_in(self, model: models.Model, present: list[str], gone: Iterable[str], progress: Progress) -> bool:
