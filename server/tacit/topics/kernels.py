@@ -42,11 +42,8 @@ def _uniform(random: Array) -> float:
 
 @_kernel
 def _pick(cumulative: Array, choices: int, point: float) -> int:
-    choice, last = 0, choices - 1
-    while last - choice > 8:
-        middle = (choice + last) >> 1
-        choice, last = (middle + 1, last) if cumulative[middle] <= point else (choice, middle)
-    while choice < last and cumulative[choice] <= point:
+    choice = 0
+    while choice < choices - 1 and cumulative[choice] <= point:
         choice += 1
     return choice
 
