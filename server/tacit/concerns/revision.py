@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import hstack, vstack
 
-from tacit.arrays import Ints, distinct, offsets, spans
+from tacit.arrays import Ints, distinct, no_ints, offsets, spans
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import IDIOM
 from tacit.concerns.corpus import Corpus
@@ -50,7 +50,7 @@ def revised(
         origins.append(np.where(origin >= 0, origin + old.rows(source).start, -1))
     for path in assignments.keys() - corpus.documents.keys():
         sampler.remove(assignments.pop(path))
-    origin, labels = (np.concatenate([np.zeros(0, np.int32), *parts]) for parts in (origins, fresh_labels))
+    origin, labels = (np.concatenate([no_ints(), *parts]) for parts in (origins, fresh_labels))
     labels[origin >= 0] = model.labels[origin[origin >= 0]]
 
     # Where each statement of the new corpus is, among the old statements followed by the fresh ones.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints
+from tacit.arrays import Flags, Ints, no_ints
 from tacit.concerns.catalogue import IDIOM, KINDS, THEME, WORDS, Catalogue, blank
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.lexicon import Lexicon
@@ -58,7 +58,7 @@ class Snapshot:
 
     @staticmethod
     def unready() -> Snapshot:
-        nothing = np.zeros(0, np.int32)
+        nothing = no_ints()
         snapshot = Snapshot(Corpus({}, Lexicon()), blank(IDIOM, 0), rows_of(nothing, nothing, 0))
         snapshot.silence = "the concerns have not been worked out yet"
         return snapshot

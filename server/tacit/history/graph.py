@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, offsets
+from tacit.arrays import Flags, Ints, no_ints, offsets
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,8 @@ class Graph:
 
     hashes: Ints = field(default_factory=lambda: np.zeros((0, 20), np.uint8))
     parent_starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
-    parents: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
-    order: Ints = field(default_factory=lambda: np.zeros(0, np.int32))
+    parents: Ints = field(default_factory=no_ints)
+    order: Ints = field(default_factory=no_ints)
     """The current commit's ancestors, oldest first, and last itself."""
     on_spine: Flags = field(default_factory=lambda: np.zeros(0, bool))
     """For each place in `order`, whether first parents alone lead there."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Ints, offsets, spans
+from tacit.arrays import Ints, no_ints, offsets, spans
 from tacit.progress import Progress, silent
 from tacit.topics.sampler import Sampler
 from tacit.topics.state import Assignment, Priors, Tokens
@@ -69,5 +69,5 @@ def revise(sampler: Sampler, old: Assignment, tokens: Tokens, origin: Ints) -> A
 
 
 def empty_file() -> Assignment:
-    nothing = np.zeros(0, np.int32)
+    nothing = no_ints()
     return Assignment(Tokens(offsets([0]), offsets([]), nothing), offsets([0]), nothing, nothing, nothing)

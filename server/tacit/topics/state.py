@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, distinct, offsets
+from tacit.arrays import Flags, Ints, distinct, no_ints, offsets
 from tacit.urgency import politely
 
 
@@ -125,7 +125,7 @@ class Assignment(NamedTuple):
 
 
 def _joined(arrays: Sequence[Ints]) -> Ints:
-    return np.concatenate([np.zeros(0, np.int32), *arrays])
+    return np.concatenate([no_ints(), *arrays])
 
 
 def _chained(bounds: Sequence[Ints]) -> Ints:
