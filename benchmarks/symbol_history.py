@@ -17,7 +17,7 @@ import pydriller
 
 from tacit.git.log import read_changes
 from tacit.git.repository import Repository
-from tacit.history.symbol_edits import Version
+from tacit.history.symbol_edits import ParsedFile
 from tacit.history.symbol_reader import SymbolReader
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import short_name
@@ -127,7 +127,7 @@ def measure(folder, count, scratch):
     for (sha, change), edit in zip(changes, edits, strict=True):
         grammar = grammar_of(change.path)
         if grammar and change.old_blob in texts and change.new_blob in texts:
-            old, new = (Version(grammar, texts[blob]) for blob in (change.old_blob, change.new_blob))
+            old, new = (ParsedFile(grammar, texts[blob]) for blob in (change.old_blob, change.new_blob))
             tallies["PyDriller"].update(against_pydriller(edit, old, new, methods.get((sha, change.path), set())))
             try:
                 tallies["ast"].update(against_ast(edit, old, new) if grammar == "python" else ())

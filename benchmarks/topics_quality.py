@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from tacit.arrays import distinct
+from tacit.common.arrays import distinct
 from tacit.concerns import catalogue, themes
 from tacit.concerns import model as models
 from tacit.concerns.corpus import Corpus

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from tacit import escape
+from tacit.common import escape
 
 PIECES = [*"\\`*_[]()<>&|~#!$-+=.:@1a é\n\r\t\x1b\x9b\u202e\udcff'\"", "amp;", "http://x.y", "command:x", "---"]
 HOSTILE = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from planted import PLANTED, planted_project
 from scripted import ScriptedRepository
+from tacit.common.errors import Cancelled
 from tacit.concerns import catalogue
-from tacit.errors import Cancelled
 from tacit.topics import kernels
 from tacit.topics.state import Assignment
 from tacit.workspace.concerns import Concerns

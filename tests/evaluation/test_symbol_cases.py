@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacit.evaluation.symbol_cases import symbol_cases
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 
 NAMES = "", "A", "A.first", "A.last"
 
@@ -20,7 +20,7 @@ def source(edited, added):
 
 @given(st.sets(st.sampled_from(NAMES), min_size=1), st.integers())
 def test_withheld_symbols_are_as_they_were_and_the_rest_as_they_became(edited, seed):
-    edit = Edit("A.java", "A.java", source((), added=False), source(edited, added=True))
+    edit = FileChange("A.java", "A.java", source((), added=False), source(edited, added=True))
     cases = list(symbol_cases(SimpleNamespace(edits=(edit,), commit=SimpleNamespace(sha="0")), seed))
     assert [case.scenario for case in cases] == ["split", "forgotten", "complete"]
     for case in cases:

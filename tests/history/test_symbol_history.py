@@ -3,7 +3,7 @@ import pytest
 
 from tacit.git.repository import Repository
 from tacit.history.reader import HistoryReader
-from tacit.history.symbol_edits import Version, compare
+from tacit.history.symbol_edits import ParsedFile, compare
 from tacit.history.symbol_history import Artifact, SymbolHistory
 from tacit.history.symbol_reader import SymbolReader
 from tacit.store import Store
@@ -19,7 +19,7 @@ def other(value=0):
 
 
 def changed(old, new, grammar="python"):
-    return set(compare(Version(grammar, old), Version(grammar, new)).changed)
+    return set(compare(ParsedFile(grammar, old), ParsedFile(grammar, new)).changed)
 
 
 def open_history(repo):

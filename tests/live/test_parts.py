@@ -1,8 +1,8 @@
 import threading
 from dataclasses import replace
 
-from tacit.errors import TacitError
-from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.common.errors import TacitError
+from tacit.findings.records import Answer, Suggestion
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.steadiness import Steadiness

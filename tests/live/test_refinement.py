@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.findings.records import Answer, Suggestion
 from tacit.workspace.live.refinement import Refinement
 
 FILE = Suggestion("b.py", "guess", 1, 0.8, True, "", (), "a.py", (1, 1))

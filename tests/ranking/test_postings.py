@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tacit.ranking.postings import Document, Postings
+from tacit.ranking.postings import Entry, Postings
 
 TOKENS = [0, 1, 2, 7, 2**31, 2**32 - 1]
 
@@ -14,7 +14,7 @@ TOKENS = [0, 1, 2, 7, 2**31, 2**32 - 1]
 )
 def test_lookups_match_a_scan_after_any_series_of_moves(documents, moves, most):
     def load(keys):
-        return ((key, [Document(key, np.array(list(documents[key]), "<u4").tobytes(), bytes([key]))]) for key in keys)
+        return ((key, [Entry(key, np.array(list(documents[key]), "<u4").tobytes(), bytes([key]))]) for key in keys)
 
     postings, selected = Postings(), set(range(20))
     for toggled in moves:

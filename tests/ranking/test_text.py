@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tacit.ranking import tokens
-from tacit.ranking.edits import Edit, with_renames
+from tacit.ranking.edits import FileChange, with_renames
 from tacit.ranking.paths import Kind, traits
 
 
@@ -57,7 +57,7 @@ texts = st.lists(st.sampled_from(["", "a", "b", "  c", "\fd"]), max_size=12).map
 
 @given(texts, texts)
 def test_hunks_turn_the_old_text_into_the_new(old, new):
-    edit = Edit("f", "f", old, new)
+    edit = FileChange("f", "f", old, new)
     lines = list(edit.before.lines)
     for hunk in reversed(edit.hunks):
         lines[hunk.old_start : hunk.old_end] = edit.after.lines[hunk.new_start : hunk.new_end]
@@ -66,12 +66,16 @@ def test_hunks_turn_the_old_text_into_the_new(old, new):
 
 def test_a_diff_knows_its_scope_and_what_it_replaced():
     old = "class Client:\n    def other(self):\n        pass\n    def send(self):\n        wait(max_retries)\n"
-    diff = Edit("f.py", "f.py", old, old.replace("max_retries", "retry_limit")).diff
+    diff = FileChange("f.py", "f.py", old, old.replace("max_retries", "retry_limit")).diff
     assert diff.scope_definitions == {b"client", b"send"}
     assert diff.replacements == {(b"maxretries", b"retrylimit")}
 
 
 def test_a_deletion_and_a_like_creation_are_a_rename():
     text = "a\nb\nc\nd\n"
-    edits = [Edit("old", "old", text, None), Edit("new", "new", None, text + "e\n"), Edit("x", "x", None, "1\n2\n3")]
+    edits = [
+        FileChange("old", "old", text, None),
+        FileChange("new", "new", None, text + "e\n"),
+        FileChange("x", "x", None, "1\n2\n3"),
+    ]
     assert [(edit.old_path, edit.path) for edit in with_renames(edits)] == [("old", "new"), ("x", "x")]

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.settings.edit import hide_concern, mute_pair, name_concern
 from tacit.settings.load import load_settings
 from tacit.settings.schema import ConcernChoice

@@ -7,7 +7,7 @@ from math import exp, lgamma
 import numpy as np
 import pytest
 
-from tacit.arrays import offsets
+from tacit.common.arrays import offsets
 from tacit.topics.sampler import Sampler
 from tacit.topics.state import Priors, Tokens
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tacit.arrays import offsets
+from tacit.common.arrays import offsets
 from tacit.topics import fitting
 from tacit.topics.state import Priors, Tokens
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.workspace.workspace import Workspace
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from tacit import escape
 from tacit.cli.output import print_json, print_line
-from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.common import escape
+from tacit.findings.records import Answer, Suggestion
 
 _COMMITS_IN_A_COMMENT = 2
 _LEAST_PROBABILITY = 0.01

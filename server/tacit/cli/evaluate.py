@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, count, open_workspace
 from tacit.cli.output import console, print_json, print_line, progress_bar
-from tacit.wording import counted
+from tacit.common.wording import counted
 
 if TYPE_CHECKING:
     from tacit.evaluation.ranker import Evaluation

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, count, open_workspace
 from tacit.cli.output import console, print_json, progress_bar
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 
 if TYPE_CHECKING:
     from tacit.evaluation.study import Cell

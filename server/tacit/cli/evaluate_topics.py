@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tacit.cli.concerns import add_folder, open_concerns, seed
 from tacit.cli.options import add_json, count
 from tacit.cli.output import print_json, progress_bar
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 
 if TYPE_CHECKING:
     from tacit.evaluation.topics import Score

@@ -5,8 +5,8 @@ import argparse
 from tacit.cli.concerns import tell_left_out
 from tacit.cli.options import add_json, open_workspace
 from tacit.cli.output import print_json, print_line, progress_bar
-from tacit.errors import TacitError
-from tacit.wording import counted
+from tacit.common.errors import TacitError
+from tacit.common.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -19,8 +19,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from tacit.cli.output import describe, notice
-from tacit.errors import TacitError
-from tacit.spelling import unknown
+from tacit.common.errors import TacitError
+from tacit.common.spelling import unknown
 
 COMMANDS = {
     "suggest": "list what else a change may need to touch",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tacit.cli.output import notice
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.git.paths import git_path
 
 if TYPE_CHECKING:

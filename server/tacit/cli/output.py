@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from tacit import escape
-from tacit.errors import TacitError
-from tacit.progress import Progress, silent
+from tacit.common import escape
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
 
 if TYPE_CHECKING:
     import rich.console

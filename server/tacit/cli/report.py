@@ -5,10 +5,10 @@ import os
 import stat
 from pathlib import Path
 
-from tacit.atomic import replace_file
 from tacit.cli.options import open_workspace
 from tacit.cli.output import print_line, progress_bar
-from tacit.errors import TacitError
+from tacit.common.atomic import replace_file
+from tacit.common.errors import TacitError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

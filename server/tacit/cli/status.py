@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, open_workspace
 from tacit.cli.output import print_json, print_line, progress_bar
+from tacit.common.wording import counted
 from tacit.settings.schema import Settings
-from tacit.wording import counted
 
 if TYPE_CHECKING:
     from tacit.workspace.workspace import Status

@@ -13,7 +13,7 @@ from tacit.cli.output import describe, notice, progress_bar
 from tacit.settings.schema import AGGREGATES, ALGORITHMS, EAGERNESS
 
 if TYPE_CHECKING:
-    from tacit.ranking.suggestion import Answer
+    from tacit.findings.records import Answer
 
 ALERTED = 1
 _SETTINGS = ("base", "eagerness", "algorithm", "measure", "aggregate")

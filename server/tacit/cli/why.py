@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, open_workspace, repository_path
 from tacit.cli.output import print_json, print_line, progress_bar
-from tacit.errors import TacitError
-from tacit.wording import counted, day
+from tacit.common.errors import TacitError
+from tacit.common.wording import counted, day
 
 if TYPE_CHECKING:
-    from tacit.ranking.suggestion import Coupling
+    from tacit.findings.records import Coupling
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 from scipy.sparse import vstack
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.matrices import Matrix, best_in_rows, keeping, row_of_entry, rows_of
 from tacit.concerns.records import Kind

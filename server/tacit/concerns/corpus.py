@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats, Ints, offsets, spans
+from tacit.common.arrays import Flags, Floats, Ints, offsets, spans
 from tacit.concerns.document import DEFINITION, STATEMENT, Document
 from tacit.concerns.lexicon import Lexicon
 from tacit.concerns.matrices import Matrix, rows_of
 from tacit.topics.state import Tokens
-from tacit.urgency import politely
 
 UBIQUITOUS_SHARE = 0.03
 UBIQUITOUS_FLOOR = 200
@@ -32,10 +31,10 @@ class Corpus:
         self.is_name = lexicon.is_name()
         self.width = len(self.is_name)
         self.paths = list(documents)
-        self.number_of = {path: number for number, path in enumerate(politely(self.paths))}
+        self.number_of = {path: number for number, path in enumerate(self.paths)}
         parts = list(documents.values())
-        self.files = offsets([len(part.statements) for part in politely(parts)])
-        self.first_definition = offsets([len(part.definitions) for part in politely(parts)])
+        self.files = offsets([len(part.statements) for part in parts])
+        self.first_definition = offsets([len(part.definitions) for part in parts])
         self.statements = _joined([part.statements for part in parts], STATEMENT)
         self.definitions = _joined([part.definitions for part in parts], DEFINITION)
         self.size = len(self.statements)
@@ -50,7 +49,7 @@ class Corpus:
     def changed(self, documents: Mapping[str, Document | None]) -> Corpus:
         """With these documents in place of ours. None deletes one."""
         merged = sorted({**self.documents, **documents}.items())
-        corpus = Corpus({path: each for path, each in politely(merged) if each}, self.lexicon)
+        corpus = Corpus({path: each for path, each in merged if each}, self.lexicon)
         # Counting only what differs spares a save a pass over every token.
         corpus.frequency = np.pad(self.frequency, (0, corpus.width - self.width))
         for path, new in documents.items():
@@ -100,7 +99,7 @@ class Corpus:
     def owners(self, names: set[str]) -> dict[str, list[Owner]]:
         """For each of these names, the classes, or else the files, that define it."""
         owners: dict[str, list[Owner]] = {name: [] for name in names}
-        for document in politely(self.documents.values()):
+        for document in self.documents.values():
             if not names.isdisjoint(document.own_names):
                 for qualified, name in zip(document.names[1:], document.own_names[1:], strict=True):
                     if name in names:
@@ -119,4 +118,4 @@ class Corpus:
 
 def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
     """Through bytes, since `np.concatenate` compares the fields of every pair of record arrays."""
-    return np.frombuffer(bytearray().join([array.tobytes() for array in politely(arrays)]), dtype)
+    return np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), dtype)

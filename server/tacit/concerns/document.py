@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Ints, offsets
+from tacit.common.arrays import Ints, offsets
 from tacit.concerns.lexicon import Lexicon
 from tacit.source.authored import is_generated, reader_of
 from tacit.source.statements import DECLARES, PROSE, statements
 from tacit.source.symbols import symbols
 from tacit.source.words import words_of
-from tacit.urgency import give_way
 
 DEFINITION = np.dtype([("first", "i4"), ("end", "i4"), ("line", "i4"), ("title_size", "i4"), ("is_function", "?")])
 """It holds statements first:end. Its name is on `line`."""
@@ -49,13 +48,11 @@ def read_document(path: str, text: str, lexicon: Lexicon) -> Document:
     if reader is None or is_generated(reader, text):
         reader, text = PROSE, ""
     found, defined = statements(reader, text), symbols(path, text)
-    give_way()
     rows = np.array(
         [(each.line, each.end_line, 0, len(each.terms), each.role, reader == PROSE) for each in found], STATEMENT
     )
     terms = np.array(lexicon.numbers(chain.from_iterable(each.terms for each in found)), np.int32)
 
-    give_way()
     file_name = path.rpartition("/")[2].partition(".")[0]
     names = [file_name, *(symbol.name for symbol in defined)]
     own_names = [_PARAMETERS.sub("", name).rpartition(".")[2] for name in names]

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from tacit.common.progress import Progress
 from tacit.concerns.document import Document, read_document
 from tacit.concerns.lexicon import Lexicon
 from tacit.git import files
 from tacit.git.repository import Repository
-from tacit.progress import Progress
 from tacit.settings.schema import Settings
 from tacit.source.authored import reader_of
 from tacit.source.statements import PROSE

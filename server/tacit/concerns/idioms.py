@@ -6,7 +6,7 @@ that becomes a rule, and the rule picks the members. Topics that come to the sam
 
 import numpy as np
 
-from tacit.arrays import Flags, distinct
+from tacit.common.arrays import Flags, distinct
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import IDIOM, Catalogue
 from tacit.concerns.corpus import Corpus

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 from tacit.concerns.catalogue import KEY_TERMS, WORDS, Catalogue
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.matrices import Matrix, best_in_rows, keeping, row_of_entry, sizes, tally

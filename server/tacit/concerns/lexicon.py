@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tacit.arrays import Flags
+from tacit.common.arrays import Flags
 from tacit.source.words import NAME, stem
 
 

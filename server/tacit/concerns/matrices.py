@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from tacit.arrays import Flags, Floats, Ints, offsets
-from tacit.urgency import give_way
+from tacit.common.arrays import Flags, Floats, Ints, offsets
 
 Matrix = Any
 """A `scipy.sparse.csr_array`."""
@@ -14,7 +13,6 @@ Matrix = Any
 
 def rows_of(sizes: Ints, columns: Ints, width: int, values: Floats | None = None) -> Matrix:
     """Row after row, each with so many of the columns."""
-    give_way()
     data = np.ones(len(columns), np.float32) if values is None else values.astype(np.float32, copy=False)
     indices = columns.astype(np.int32, copy=False), offsets(sizes).astype(np.int32)
     return csr_array((data, *indices), shape=(len(sizes), width))
@@ -31,7 +29,6 @@ def sizes(matrix: Matrix) -> Ints:
 
 
 def row_of_entry(matrix: Matrix) -> Ints:
-    give_way()
     return np.repeat(np.arange(matrix.shape[0]), sizes(matrix))
 
 

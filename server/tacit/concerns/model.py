@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, distinct
+from tacit.common.arrays import Flags, Ints, distinct
+from tacit.common.progress import Progress, silent
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import TOPIC, Catalogue
 from tacit.concerns.corpus import Corpus
@@ -16,7 +17,6 @@ from tacit.concerns.keywords import described
 from tacit.concerns.matrices import Matrix, best_in_rows, jaccard, keeping, one_hot, row_of_entry, row_sums, sizes
 from tacit.concerns.themes import find_themes, parents
 from tacit.concerns.worth import choose_lenses
-from tacit.progress import Progress, silent
 from tacit.topics.state import Assignment, Priors, Tokens
 
 if TYPE_CHECKING:

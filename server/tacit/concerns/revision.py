@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import hstack, vstack
 
-from tacit.arrays import Ints, distinct, no_ints, offsets, spans
+from tacit.common.arrays import Ints, distinct, no_ints, offsets, spans
+from tacit.common.progress import Progress, silent
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import IDIOM
 from tacit.concerns.corpus import Corpus
@@ -20,9 +21,7 @@ from tacit.concerns.keywords import described, subtleties
 from tacit.concerns.matrices import row_sums, sizes
 from tacit.concerns.model import Model, give_ids, has_like, labels_of, loose_topics, statements_of
 from tacit.concerns.worth import choose_lenses, is_scattered, worth
-from tacit.progress import Progress, silent
 from tacit.topics.state import Assignment, Tokens
-from tacit.urgency import politely
 
 if TYPE_CHECKING:
     from tacit.topics.sampler import Sampler
@@ -55,7 +54,7 @@ def revised(
 
     # Where each statement of the new corpus is, among the old statements followed by the fresh ones.
     starts = dict(zip(old.paths + fresh.paths, [*old.files[:-1].tolist(), *(old.size + fresh.files[:-1])], strict=True))
-    firsts = np.array([starts[path] for path in politely(corpus.paths)], np.int64)
+    firsts = np.array([starts[path] for path in corpus.paths], np.int64)
     source_rows = spans(firsts, firsts + np.diff(corpus.files))[0]
     gone = np.ones(old.size, np.bool_)
     gone[source_rows[source_rows < old.size]] = gone[origin[origin >= 0]] = False
@@ -66,7 +65,7 @@ def revised(
     model = replace(
         model,
         corpus=corpus,
-        assignments={path: assignments[path] for path in politely(corpus.paths)},
+        assignments={path: assignments[path] for path in corpus.paths},
         labels=np.concatenate([model.labels, labels])[source_rows],
         entries=model.entries.copy(),
         found=hstack([model.found, fresh_found], format="csr")[:, source_rows].sorted_indices(),

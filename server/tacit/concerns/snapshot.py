@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, no_ints
+from tacit.common.arrays import Flags, Ints, no_ints
+from tacit.common.wording import counted
 from tacit.concerns.catalogue import IDIOM, KINDS, THEME, WORDS, Catalogue, blank
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.lexicon import Lexicon
@@ -16,7 +17,6 @@ from tacit.concerns.worth import LEAST_WORTH, SMALLEST_PROJECT
 from tacit.settings.schema import ConcernChoice
 from tacit.source.words import NAME, code_terms, spelling, stem, words_of
 from tacit.topics.measures import TOP_WORDS
-from tacit.wording import counted
 
 
 class Snapshot:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tacit.arrays import offsets
+from tacit.common.arrays import offsets
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.document import Document
 from tacit.concerns.folder import Version

@@ -7,7 +7,7 @@ a word, with the bodies of the functions, classes and files whose names hold it.
 
 import numpy as np
 
-from tacit.arrays import Floats
+from tacit.common.arrays import Floats
 from tacit.concerns import catalogue
 from tacit.concerns.catalogue import THEME, Catalogue
 from tacit.concerns.corpus import Corpus

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats, Ints
+from tacit.common.arrays import Flags, Floats, Ints
 from tacit.concerns.catalogue import IDIOM, Catalogue
 from tacit.concerns.corpus import Corpus, Owner
 from tacit.concerns.matrices import Matrix, keeping, row, row_means, row_of_entry, row_sums, rows_of, sizes, tally

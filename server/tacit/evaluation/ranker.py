@@ -5,14 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import islice
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress
 from tacit.evaluation.replay import COMPLETE, SPLIT, Case, Replayed, replay
 from tacit.evaluation.scores import TOP, Bin, Scores, Trial, reliability, score
-from tacit.progress import Progress
 from tacit.ranking import alerts, model
 from tacit.ranking.query import Query
 from tacit.ranking.ranker import rank
-from tacit.ranking.retrace import finished_scores
 from tacit.rules.recommend import recommend
 from tacit.workspace.workspace import Workspace
 
@@ -33,7 +32,7 @@ def evaluate(workspace: Workspace, commits: int, progress: Progress) -> Evaluati
     ours: list[Trial] = []
     theirs: list[Trial] = []
     for step in replay(repository, store, commits, settings.largest_commit, progress):
-        threshold = alerts.threshold(finished_scores(repository, store, step.index, ranker), settings.eagerness)
+        threshold = alerts.THRESHOLDS[settings.eagerness]
         for case in step.cases():
             _, ranked = rank(Query(step.index, case.edits, step.commit.author), ranker)
             ours.append(_trial(case, [(one.path, round(one.score, 6)) for one in ranked[:TOP]], threshold))

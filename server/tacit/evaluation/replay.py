@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tacit.common.progress import Progress, silent
 from tacit.git.repository import Repository
 from tacit.history.reader import HistoryReader
-from tacit.progress import Progress, silent
 from tacit.ranking.documents import patch_tokens
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 from tacit.ranking.retrace import Step, retrace
 from tacit.store import Store
 
@@ -24,7 +24,7 @@ class Case:
     """`split` withholds a random part of the modified files, `forgotten` one of them, and `complete` none."""
 
     scenario: str
-    edits: tuple[Edit, ...]
+    edits: tuple[FileChange, ...]
     withheld: frozenset[str]
 
 

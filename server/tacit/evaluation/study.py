@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import stats
 
-from tacit.arrays import Floats, Ints
-from tacit.errors import TacitError
+from tacit.common.arrays import Floats, Ints
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
 from tacit.evaluation.scores import TOP
 from tacit.evaluation.study_histories import Query, ancestry, study_histories
 from tacit.git.log import read_parents
 from tacit.git.repository import Repository
 from tacit.history.symbol_history import SymbolHistory
-from tacit.progress import Progress, silent
 from tacit.rules.aggregators import AGGREGATORS, Scores, score
 from tacit.rules.measures import MEASURES
 from tacit.rules.miners import mine

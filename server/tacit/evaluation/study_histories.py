@@ -9,9 +9,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints
+from tacit.common.arrays import Flags, Ints
+from tacit.common.progress import Progress
 from tacit.history.symbol_history import Artifact, SymbolHistory
-from tacit.progress import Progress
 from tacit.rules.transactions import Transactions
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER

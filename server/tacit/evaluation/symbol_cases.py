@@ -9,8 +9,8 @@ from itertools import groupby
 
 from tacit.evaluation.replay import COMPLETE, FORGOTTEN, SPLIT, Replayed
 from tacit.evaluation.study_histories import LARGEST_QUERY, withhold
-from tacit.history.symbol_edits import Version
-from tacit.ranking.edits import Edit
+from tacit.history.symbol_edits import ParsedFile
+from tacit.ranking.edits import FileChange
 from tacit.ranking.symbols.change import ChangedFile
 from tacit.source.symbols import REMAINDER
 
@@ -21,7 +21,7 @@ Named = tuple[str, str]
 @dataclass(frozen=True)
 class SymbolCase:
     scenario: str
-    edits: tuple[Edit, ...]
+    edits: tuple[FileChange, ...]
     withheld: frozenset[Named]
 
 
@@ -46,7 +46,7 @@ def modified_names(file: ChangedFile) -> list[str]:
     return [name for name in file.names if name in file.old.digests and name in file.new.digests]
 
 
-def _without(files: list[ChangedFile], withheld: list[Named]) -> tuple[Edit, ...]:
+def _without(files: list[ChangedFile], withheld: list[Named]) -> tuple[FileChange, ...]:
     """Nothing, if the text that results does not differ in exactly the other symbols."""
     edits = []
     for file in files:
@@ -60,7 +60,7 @@ def _without(files: list[ChangedFile], withheld: list[Named]) -> tuple[Edit, ...
     return tuple(edits)
 
 
-def _restored(old: Version, new: Version, names: set[str]) -> str:
+def _restored(old: ParsedFile, new: ParsedFile, names: set[str]) -> str:
     """The new text with the old lines of these symbols. A class's own lines lie in runs between its members."""
     former: dict[str, list[tuple[str, list[str]]]] = {name: [] for name in names}
     for name, following, lines in _runs(old):
@@ -83,7 +83,7 @@ def _restored(old: Version, new: Version, names: set[str]) -> str:
     return "\n".join(text)
 
 
-def _runs(version: Version) -> list[tuple[str, str, list[str]]]:
+def _runs(version: ParsedFile) -> list[tuple[str, str, list[str]]]:
     """Stretches of lines, each with its symbol and the next stretch's. The first is the remainder's, if empty."""
     pairs = zip(version.owners, version.lines, strict=True)
     runs = [(name, [line for _, line in run]) for name, run in groupby(pairs, key=lambda pair: pair[0])]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
 
+from tacit.common.progress import Progress, silent
 from tacit.evaluation.replay import SPLIT, Replayed, replay
 from tacit.evaluation.scores import TOP, Trial
 from tacit.evaluation.symbol_cases import Named, symbol_cases
 from tacit.history.symbol_history import SymbolHistory
 from tacit.history.symbol_reader import SymbolReader
-from tacit.progress import Progress, silent
 from tacit.ranking import model
 from tacit.ranking.query import Query
 from tacit.ranking.ranker import rank

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
 from tacit.concerns import model as models
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.keywords import counts_by_file
 from tacit.concerns.matrices import Matrix, best_in_rows
-from tacit.errors import TacitError
-from tacit.progress import Progress, silent
 from tacit.topics import fitting
 from tacit.topics.measures import TOP_WORDS, coherence, subtlety
 from tacit.topics.sampler import Sampler

@@ -24,7 +24,7 @@ _CONFIG = {
 }
 
 
-class Change(NamedTuple):
+class PathChange(NamedTuple):
     status: str
     """A, M, D, R or T."""
     path: str
@@ -42,7 +42,7 @@ class Commit(NamedTuple):
     name: str
     time: int
     subject: str
-    changes: list[Change]
+    changes: list[PathChange]
     """Empty for a merge."""
 
 
@@ -134,6 +134,8 @@ def _parse(record: bytes) -> tuple[Commit, bytes]:
     for meta in filter(None, fields):
         _, _, old_blob, new_blob, status = meta.split()
         old_path = next(fields)
-        changes.append(Change(status[0], next(fields) if status[0] == "R" else old_path, old_path, old_blob, new_blob))
+        changes.append(
+            PathChange(status[0], next(fields) if status[0] == "R" else old_path, old_path, old_blob, new_blob)
+        )
     author, who, what = (text.decode(errors="replace") for text in (email, name, subject))
     return Commit(sha.decode(), author.lower(), who, int(time or 0), what, changes), patch

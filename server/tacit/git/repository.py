@@ -6,7 +6,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.git import inherited
 from tacit.git.runner import GitFailed, Runner, as_text
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from tacit.progress import Progress
+from tacit.common.progress import Progress
 from tacit.store import Store
 
 _SMALLEST_SHARE = 64

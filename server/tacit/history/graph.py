@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, no_ints, offsets
+from tacit.common.arrays import Flags, Ints, no_ints, offsets
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
-from tacit.arrays import Ints, spans
+from tacit.common.arrays import Ints, spans
 from tacit.history.graph import Graph
 from tacit.history.identity import Identities
 from tacit.history.ledger import ADDED, UNREAD, Ledger

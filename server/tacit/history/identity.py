@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints
+from tacit.common.arrays import Flags, Ints
 from tacit.history.ledger import ADDED, RENAMED
 
 

@@ -7,7 +7,7 @@ from itertools import repeat
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
 
 
 class Names:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tacit.common.progress import Progress, silent
 from tacit.git import files
 from tacit.git.log import read_parents
 from tacit.git.repository import Repository
@@ -18,7 +19,6 @@ from tacit.history.history import History
 from tacit.history.ledger import Ledger
 from tacit.history.names import Names
 from tacit.history.records import read_records
-from tacit.progress import Progress, silent
 from tacit.source.text import decode, read_inside
 from tacit.store import Store
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from tacit.common.progress import Progress, silent
 from tacit.git.log import Commit, read_changes
 from tacit.git.repository import Repository
 from tacit.history.cached import read_through
-from tacit.progress import Progress, silent
 from tacit.store import Store
 
 _LONGEST_SUBJECT = 200

@@ -11,7 +11,6 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
 from tacit.source.symbols import REMAINDER, Symbol, outline, short_name
-from tacit.urgency import give_way
 
 Sketch = list[int]
 """The smallest hashes of a body's pairs of words, in order. Two of them estimate how alike the bodies are."""
@@ -24,7 +23,7 @@ _TOO_COMMON = 50
 _WORD = re.compile(r"\w+")
 
 
-class Edit(NamedTuple):
+class SymbolDiff(NamedTuple):
     """A symbol goes by its new name, or by its old one if it has gone."""
 
     changed: list[str]
@@ -35,11 +34,11 @@ class Edit(NamedTuple):
     removed: dict[str, Sketch]
 
 
-OPAQUE = Edit([REMAINDER], {}, {}, {})
+OPAQUE = SymbolDiff([REMAINDER], {}, {}, {})
 """All that can be said of a file whose text we lack."""
 
 
-class Version:
+class ParsedFile:
     """A file's text, parsed. An absent file is an empty one."""
 
     def __init__(self, grammar: str | None, text: str) -> None:
@@ -70,7 +69,6 @@ class Version:
         return [0, *accumulate(map(len, self.lines))]
 
     def sketch(self, name: str) -> Sketch:
-        give_way()
         symbol = self.first[name]
         start, end = (self._lengths_above[line] + line for line in (symbol.first_line - 1, symbol.last_line))
         own = short_name(name)
@@ -78,14 +76,14 @@ class Version:
         return sorted({zlib.crc32(" ".join(pair).encode()) >> 8 for pair in pairwise(["", *words])})[:_SKETCH_SIZE]
 
 
-def compare(old: Version, new: Version) -> Edit:
+def compare(old: ParsedFile, new: ParsedFile) -> SymbolDiff:
     added = {name: new.sketch(name) for name in new.first if name not in old.first}
     removed = {name: old.sketch(name) for name in old.first if name not in new.first}
     renamed = match(added, removed, {name: short_name(name) for name in (*added, *removed)})
     for name, before in renamed.items():
         del added[name], removed[before]
     changed = [name for name, digest in new.digests.items() if digest != old.digests.get(renamed.get(name, name))]
-    return Edit([*changed, *removed], renamed, added, removed)
+    return SymbolDiff([*changed, *removed], renamed, added, removed)
 
 
 def match(added: Mapping[Key, Sketch], removed: Mapping[Key, Sketch], short: Mapping[Key, str]) -> dict[Key, Key]:

@@ -12,14 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Ints, distinct, spans
+from tacit.common.arrays import Ints, distinct, spans
+from tacit.common.progress import Progress, silent
 from tacit.history.history import History
-from tacit.history.symbol_edits import Edit, Sketch, match
+from tacit.history.symbol_edits import Sketch, SymbolDiff, match
 from tacit.history.symbol_reader import SymbolReader
-from tacit.progress import Progress, silent
 from tacit.rules.transactions import Transactions
 from tacit.source.symbols import short_name
-from tacit.urgency import give_way
 
 _MOVES_FOLLOWED = 3
 _LARGEST_MOVE = 100
@@ -99,7 +98,6 @@ class SymbolHistory:
         trace = Trace({}, {}, {})
         latest: dict[Artifact, Artifact] = {}
         for commit, group in groupby(rows, key=lambda row: row[0]):
-            give_way()
             edits = {file: edit for _, file, edit in group}
             _step_back(trace, latest, commit, edits, couples=bool(self.history.transactions.sizes[commit]))
         return trace
@@ -110,7 +108,7 @@ def joined(parts: Iterable[Ints]) -> Ints:
 
 
 def _step_back(
-    trace: Trace, latest: dict[Artifact, Artifact], place: int, edits: dict[int, Edit], couples: bool
+    trace: Trace, latest: dict[Artifact, Artifact], place: int, edits: dict[int, SymbolDiff], couples: bool
 ) -> None:
     """`latest` maps the names used just after this commit to artifacts, and is left mapping those just before."""
     moved = moves(edits) if len(edits) > 1 else {}
@@ -131,7 +129,7 @@ def _step_back(
     latest.update({old: latest.get(new, new) for new, old in earlier.items()})
 
 
-def moves(edits: dict[int, Edit]) -> dict[Artifact, Artifact]:
+def moves(edits: dict[int, SymbolDiff]) -> dict[Artifact, Artifact]:
     """Where each symbol that came from another of these files used to be."""
     removed: dict[Artifact, Sketch] = {
         Artifact(file, name): sketch for file, edit in edits.items() for name, sketch in edit.removed.items()

@@ -6,16 +6,15 @@ import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
+from tacit.common.progress import Progress, silent
 from tacit.git.files import read_blobs
 from tacit.git.log import read_changes
 from tacit.git.repository import Repository
 from tacit.history.cached import read_through
-from tacit.history.symbol_edits import OPAQUE, Edit, Version, compare
-from tacit.progress import Progress, silent
+from tacit.history.symbol_edits import OPAQUE, ParsedFile, SymbolDiff, compare
 from tacit.source.languages import grammar_of
 from tacit.source.text import decode, is_text
 from tacit.store import Store
-from tacit.urgency import give_way
 
 Value = TypeVar("Value")
 _KEPT_IN_MEMORY = 30_000
@@ -46,7 +45,6 @@ class _Cache(Generic[Value]):
         missing = [key for key in dict.fromkeys(keys) if key not in known]
         found = read_through(self._store, self._kind, missing, self._encoded, _STAGE, progress, self._batch)
         for key in missing:
-            give_way()
             known[key] = self._build(json.loads(found[key])) if key in found else self._unreadable
         return [known[key] for key in keys]
 
@@ -58,10 +56,10 @@ class SymbolReader:
     def __init__(self, repository: Repository, store: Store) -> None:
         self._repository = repository
         self._blobs: _Cache[dict[str, str]] = _Cache(store, "commit-blobs/1", self._list_blobs, dict, {}, 2000)
-        self._edits: _Cache[Edit] = _Cache(store, "symbol-edit/1", self._compare, Edit._make, OPAQUE, 100)
+        self._edits: _Cache[SymbolDiff] = _Cache(store, "symbol-edit/1", self._compare, SymbolDiff._make, OPAQUE, 100)
         self._texts: dict[str, str] = {}
 
-    def edits(self, changes: Sequence[tuple[str, str]], progress: Progress = silent) -> list[Edit]:
+    def edits(self, changes: Sequence[tuple[str, str]], progress: Progress = silent) -> list[SymbolDiff]:
         """For each commit and path in it. Versions of one file are parsed together, as they share most pieces."""
         by_file = sorted(changes, key=lambda change: change[1])
         keys = {
@@ -91,16 +89,15 @@ class SymbolReader:
             for commit in read_changes(self._repository, shas)
         }
 
-    def _compare(self, keys: Sequence[str]) -> dict[str, Edit]:
+    def _compare(self, keys: Sequence[str]) -> dict[str, SymbolDiff]:
         parts = [key.split(" ") for key in keys]
         texts = self.texts(sha for _, old, new in parts for sha in (old, new))
-        versions: dict[tuple[str, str], Version] = {}
+        versions: dict[tuple[str, str], ParsedFile] = {}
         edits = {}
         for key, (grammar, old, new) in zip(keys, parts, strict=True):
-            give_way()
             if old in texts and new in texts:
                 for sha in (old, new):
                     if (grammar, sha) not in versions:
-                        versions[grammar, sha] = Version(grammar or None, texts[sha])
+                        versions[grammar, sha] = ParsedFile(grammar or None, texts[sha])
                 edits[key] = compare(versions[grammar, old], versions[grammar, new])
         return edits

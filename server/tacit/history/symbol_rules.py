@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tacit.common.progress import Progress, silent
 from tacit.history.symbol_history import Artifact, SymbolHistory, Trace, joined
-from tacit.progress import Progress, silent
 from tacit.rules.transactions import Transactions
 
 DEPTH = 500

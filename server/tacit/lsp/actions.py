@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.wording import counted
+from tacit.findings.records import Suggestion
 from tacit.lsp import wording
 from tacit.lsp.diagnostics import anchor, diagnostic
 from tacit.lsp.documents import Document
 from tacit.lsp.lenses import SUGGESTIONS_IN_A_LENS
-from tacit.ranking.suggestion import Suggestion
-from tacit.wording import counted
 
 
 def actions(document: Document, selection: types.Range, context: types.CodeActionContext) -> list[types.CodeAction]:

@@ -6,15 +6,15 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.errors import TacitError
 from tacit.concerns.records import Concern, Location
-from tacit.errors import TacitError
+from tacit.findings.records import Answer, Suggestion
 from tacit.lsp import records, wording
 from tacit.lsp.markdown import Writer
 from tacit.lsp.project import Project
 from tacit.lsp.records import Record
 from tacit.lsp.session import Session
-from tacit.ranking.suggestion import Answer, Suggestion
 
 if TYPE_CHECKING:
     from tacit.concerns.snapshot import Snapshot

@@ -4,10 +4,10 @@ from collections import defaultdict
 
 from lsprotocol import types
 
-from tacit import escape
+from tacit.common import escape
+from tacit.findings.records import Answer, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
-from tacit.ranking.suggestion import Answer, Suggestion
 
 
 def anchor(project: Project, suggestion: Suggestion) -> types.Range:

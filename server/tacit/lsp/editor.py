@@ -9,7 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from tacit import escape
+from tacit.common import escape
 from tacit.lsp.pages import write_page
 
 log = logging.getLogger(__name__)

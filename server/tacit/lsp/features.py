@@ -6,8 +6,9 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from tacit import __version__, escape
-from tacit.errors import TacitError
+from tacit import __version__
+from tacit.common import escape
+from tacit.common.errors import TacitError
 from tacit.lsp.actions import actions
 from tacit.lsp.commands import COMMANDS, Command
 from tacit.lsp.editor import Editor

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.wording import counted
 from tacit.lsp import wording
 from tacit.lsp.documents import Document
-from tacit.wording import counted
 
 SUGGESTIONS_IN_A_LENS = 3
 _LONGEST_PATH = 28

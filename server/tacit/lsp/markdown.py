@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.wording import counted, day
 from tacit.concerns.records import Concern
+from tacit.findings.records import Answer, Coupling, PastCommit, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
-from tacit.ranking.suggestion import Answer, Coupling, PastCommit, Suggestion
-from tacit.wording import counted, day
 
 FILES_IN_A_HOVER = 5
 COMMITS_FOR_A_REASON = 3

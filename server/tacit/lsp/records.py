@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.wording import day
 from tacit.concerns.records import Concern, Location
+from tacit.findings.records import Answer, Evidence, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
-from tacit.ranking.suggestion import Answer, Evidence, Suggestion
 from tacit.source.text import decode, read_inside
-from tacit.wording import day
 
 Record = dict[str, Any]
 LONGEST_STATEMENT = 200

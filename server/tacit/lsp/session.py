@@ -3,14 +3,13 @@
 import asyncio
 from pathlib import Path
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.lsp import records
 from tacit.lsp.documents import Document
 from tacit.lsp.editor import Editor
 from tacit.lsp.project import Project
 from tacit.lsp.publisher import Publisher
 from tacit.lsp.uris import Spelling, real_path, to_path
-from tacit.urgency import urgently
 
 
 def work_tree(path: Path) -> Path | None:
@@ -65,7 +64,6 @@ class Session:
             self._open_project(root, in_git=True)
         self._attach(uri)
 
-    @urgently()
     def edit(self, uri: str, source: str) -> None:
         self._sources[uri] = source
         if document := self.document(uri):
@@ -78,7 +76,6 @@ class Session:
             document.project.documents.pop(document.path, None)
             document.project.live.symbols.closed(document.path)
 
-    @urgently()
     def save(self, uri: str) -> None:
         file = real_path(uri)
         if file and (root := work_tree(file)):

@@ -1,8 +1,8 @@
 """The short phrases that diagnostics, lenses, actions and hovers share. Callers escape what these return."""
 
+from tacit.common.wording import counted
 from tacit.concerns.records import Concern
-from tacit.ranking.suggestion import Answer, Suggestion
-from tacit.wording import counted
+from tacit.findings.records import Answer, Suggestion
 
 LONGEST_PATH = 40
 

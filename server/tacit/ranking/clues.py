@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tacit.ranking import tokens
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 from tacit.ranking.signals.mentions import Mentions
 from tacit.ranking.tokens import Role
-from tacit.urgency import give_way
 
 # For each group of `Mentions`: how much it tells a reader, and how to say it.
 _WORDING = {
@@ -47,7 +46,7 @@ class Clue(NamedTuple):
     weight: float
     line: int
     """The best line of the suggested file."""
-    source: Edit
+    source: FileChange
     source_line: int | None
 
 
@@ -65,7 +64,6 @@ def find_clue(mentions: Mentions, file: int, text: bytes) -> Clue | None:
     by_line: dict[int, float] = defaultdict(float)
     confirmed = []
     for item, (weight, group) in sorted(leads.items(), key=lambda lead: -lead[1][0])[:_TRIED]:
-        give_way()
         role = mentions.groups[group][1]
         if places := list(haystack.find(item, role)):
             spelling = places[0][1]
@@ -118,7 +116,7 @@ def _spelling(line: bytes, item: bytes, role: Role) -> bytes | None:
     return next((name for pattern in _SPELLED for name in pattern.findall(line) if _squeeze(name) == item), None)
 
 
-def _origin(mentions: Mentions, item: bytes, role: Role) -> tuple[Edit, int | None]:
+def _origin(mentions: Mentions, item: bytes, role: Role) -> tuple[FileChange, int | None]:
     """The edit that a token came from, and a line of the hunk that holds it."""
     query = mentions.query
     for edit in query.edits:

@@ -7,17 +7,16 @@ import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 
+from tacit.common.progress import Progress
 from tacit.git.files import present_blobs, read_blobs
 from tacit.git.log import read_changes, read_patches
 from tacit.git.repository import Repository
 from tacit.history.cached import read_through
-from tacit.progress import Progress
 from tacit.ranking import tokens
 from tacit.ranking.edits import LONGEST_DIFF, as_text
 from tacit.ranking.form import DIMENSIONS, form
 from tacit.ranking.tokens import Role
 from tacit.store import Store
-from tacit.urgency import give_way
 
 _PARTS_OF_A_PATCH = [re.compile(rb"\n%b([^\r\n]*)" % start) for start in (b"-", rb"\+", b" ", rb"@@[^@\n]*@@")]
 _OFTEN = 5
@@ -49,7 +48,6 @@ def patch_tokens(
 
 
 def _text_tokens(data: bytes) -> bytes:
-    give_way()
     text = as_text(data).encode()
     return tokens.packed(
         [
@@ -73,7 +71,6 @@ def _with_blobs(repository: Repository, commits: Sequence[str]) -> list[str]:
 
 
 def _encode(patch: tuple[str, bytes]) -> bytes:
-    give_way()
     path, hunks = os.fsencode(patch[0]), patch[1][: 2 * LONGEST_DIFF]
     removed, added, context, scopes = (b"\n".join(pattern.findall(hunks)) for pattern in _PARTS_OF_A_PATCH)
     old_names, new_names = tokens.names(removed), tokens.names(added)

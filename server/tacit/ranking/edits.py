@@ -50,7 +50,7 @@ _committed_side = lru_cache(8)(Side)
 
 
 @dataclass(frozen=True)
-class Edit:
+class FileChange:
     """A side is None where the file does not exist, and empty where it is not text."""
 
     path: str
@@ -91,7 +91,7 @@ class Edit:
 
 
 class Diff:
-    def __init__(self, edit: Edit) -> None:
+    def __init__(self, edit: FileChange) -> None:
         old, new, hunks = edit.before.lines, edit.after.lines, edit.hunks
         removed = [line for hunk in hunks for line in old[hunk.old_start : hunk.old_end]]
         added = [line for hunk in hunks for line in new[hunk.new_start : hunk.new_end]]
@@ -165,7 +165,7 @@ def as_text(data: bytes) -> str:
     return decode(data) if is_text(data) else ""
 
 
-def with_renames(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+def with_renames(edits: Iterable[FileChange]) -> tuple[FileChange, ...]:
     """In order of path, with each deleted file joined to the new file that has at least half of its lines."""
     by_path = {edit.path: edit for edit in sorted(edits, key=lambda edit: edit.path)}
     deleted = [(edit, set(edit.old.split("\n"))) for edit in by_path.values() if edit.new is None and edit.old]
@@ -177,5 +177,5 @@ def with_renames(edits: Iterable[Edit]) -> tuple[Edit, ...]:
         for share, gone, come in sorted(shares, key=lambda pair: -pair[0]):
             if share >= 0.5 and gone.path in by_path and by_path[come.path] is come:
                 del by_path[gone.path]
-                by_path[come.path] = Edit(come.path, gone.path, gone.old, come.new)
+                by_path[come.path] = FileChange(come.path, gone.path, gone.old, come.new)
     return tuple(by_path.values())

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tacit.arrays import Floats, Ints
-from tacit.urgency import give_way
+from tacit.common.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,6 @@ class Forest:
         nodes: Ints = np.broadcast_to(self.roots, (len(rows), len(self.roots)))
         yield nodes
         for _ in range(int(self.depth)):
-            give_way()
             nodes = self.left.take(nodes) + (
                 flat.take(self.feature.take(nodes) + row_starts) > self.threshold.take(nodes)
             )

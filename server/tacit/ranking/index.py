@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tacit.common.progress import Progress, silent
 from tacit.git.repository import Repository
 from tacit.history.history import History
-from tacit.progress import Progress, silent
 from tacit.ranking.documents import blob_tokens, patch_tokens
 from tacit.ranking.form import DIMENSIONS
 from tacit.ranking.past_edits import PastEdits
 from tacit.ranking.path_table import PathTable
-from tacit.ranking.postings import Document, Postings
+from tacit.ranking.postings import Entry, Postings
 from tacit.store import Store
 
 RECENT = 2500
@@ -53,20 +53,19 @@ class Index:
             else PathTable.load(store, history.paths, self.size)
         )
 
-        def load_paths(files: list[int]) -> Iterator[tuple[int, list[Document]]]:
+        def load_paths(files: list[int]) -> Iterator[tuple[int, list[Entry]]]:
             return (
-                (file, [Document(file, packed)])
-                for file, packed in zip(files, self.table.tokens_of(files), strict=True)
+                (file, [Entry(file, packed)]) for file, packed in zip(files, self.table.tokens_of(files), strict=True)
             )
 
-        def load_contents(keys: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], list[Document]]]:
+        def load_contents(keys: list[tuple[int, str]]) -> Iterator[tuple[tuple[int, str], list[Entry]]]:
             found = blob_tokens(repository, store, (blob for _, blob in keys), progress)
-            return (((file, blob), [Document(file, found[blob])]) for file, blob in keys if blob in found)
+            return (((file, blob), [Entry(file, found[blob])]) for file, blob in keys if blob in found)
 
-        def load_patches(commits: list[str]) -> Iterator[tuple[str, list[Document]]]:
+        def load_patches(commits: list[str]) -> Iterator[tuple[str, list[Entry]]]:
             numbers = history.paths.numbers
             for sha, files in patch_tokens(repository, store, commits, progress):
-                yield sha, [Document(numbers[path], packed, form) for path, packed, form in files if path in numbers]
+                yield sha, [Entry(numbers[path], packed, form) for path, packed, form in files if path in numbers]
 
         self.tree_order = np.zeros(self.size, int)
         self.tree_order[history.files] = np.arange(len(history.files))

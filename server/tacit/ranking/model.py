@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tacit.arrays import Floats
+from tacit.common.arrays import Floats
 from tacit.ranking.forest import Forest
 
 SHIPPED = Path(__file__).with_name("model.npz")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 from tacit.ranking.form import DIMENSIONS
 from tacit.ranking.path_table import PathTable
 from tacit.ranking.paths import Kind

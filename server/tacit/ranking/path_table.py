@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tacit.arrays import Ints, no_ints, offsets
+from tacit.common.arrays import Ints, no_ints, offsets
 from tacit.history.names import Names
 from tacit.ranking import tokens
 from tacit.ranking.paths import Traits, traits

@@ -8,13 +8,12 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from tacit.arrays import Ints, no_ints, spans
-from tacit.urgency import give_way
+from tacit.common.arrays import Ints, no_ints, spans
 
 Key = TypeVar("Key", bound=Hashable)
 
 
-class Document(NamedTuple):
+class Entry(NamedTuple):
     label: int
     tokens: bytes
     """Distinct, and four bytes each."""
@@ -48,7 +47,7 @@ class Postings(Generic[Key]):
     selected: int = 0
 
     def select(
-        self, keys: Sequence[Key], load: Callable[[list[Key]], Iterable[tuple[Key, Sequence[Document]]]]
+        self, keys: Sequence[Key], load: Callable[[list[Key]], Iterable[tuple[Key, Sequence[Entry]]]]
     ) -> Postings[Key]:
         """The index of exactly these keys. `load` gets the ones that are new, and may skip some."""
         numbers = dict(self.numbers)
@@ -92,7 +91,6 @@ class Postings(Generic[Key]):
 
     def lookup(self, tokens: Ints, most: int) -> Hits:
         """The selected documents that hold each token, unless there are more than `most`."""
-        give_way()
         lowest = tokens.astype(np.uint64) << np.uint64(32)
         ranges = [
             (entries, entries.searchsorted(lowest), entries.searchsorted(lowest | np.uint64(0xFFFFFFFF)))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
-from tacit.ranking.edits import Edit
+from tacit.common.arrays import Floats, Ints
+from tacit.ranking.edits import FileChange
 from tacit.ranking.index import Index
 from tacit.ranking.paths import traits
 
@@ -19,7 +19,7 @@ Columns = dict[str, Floats | Ints | float]
 
 
 class Query:
-    def __init__(self, index: Index, edits: Sequence[Edit], author: str) -> None:
+    def __init__(self, index: Index, edits: Sequence[FileChange], author: str) -> None:
         history = index.history
         self.index = index
         numbers = [history.file_of(path) for edit in edits for path in (edit.path, edit.old_path)]

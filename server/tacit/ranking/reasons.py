@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
+from tacit.common.wording import counted
+from tacit.findings.records import Evidence, PastCommit
 from tacit.ranking.clues import Clue
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 from tacit.ranking.paths import traits
 from tacit.ranking.query import Query
 from tacit.ranking.signals.gather import Signals
-from tacit.ranking.suggestion import Evidence, PastCommit
-from tacit.wording import counted
 
 SHOWN_COMMITS = 3
 _LATELY = 20
@@ -28,7 +28,7 @@ Describe = Callable[[Ints], tuple[PastCommit, ...]]
 
 class Reason(NamedTuple):
     evidence: Evidence
-    source: Edit
+    source: FileChange
     source_line: int | None = None
 
 
@@ -124,7 +124,7 @@ def _habits(query: Query, file: int) -> list[Reason]:
     return [Reason(evidence, _nearest(query, file))] if together else []
 
 
-def _nearest(query: Query, file: int) -> Edit:
+def _nearest(query: Query, file: int) -> FileChange:
     """For a reason that comes from the whole change: the edit whose path is most like the file's."""
     own = traits(query.index.history.paths[file])
     likeness = [

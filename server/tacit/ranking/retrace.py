@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-import numpy as np
-
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
+from tacit.common.progress import Progress, silent
 from tacit.git.files import read_blobs, tree
 from tacit.git.log import Commit, read_changes
 from tacit.git.repository import Repository
 from tacit.history.history import History
-from tacit.progress import Progress, silent
-from tacit.ranking.alerts import WINDOW
-from tacit.ranking.edits import Edit, as_text, with_renames
+from tacit.ranking.edits import FileChange, as_text, with_renames
 from tacit.ranking.index import Index
-from tacit.ranking.model import Model
-from tacit.ranking.query import Query
-from tacit.ranking.ranker import rank
 from tacit.store import Store
 
 Item = TypeVar("Item")
 _COMMITS_A_READ = 25
-_SCORE = struct.Struct("<d")
 
 
 @dataclass(frozen=True)
@@ -35,7 +27,7 @@ class Step:
     commit: Commit
     index: Index
     """At the commit's parent."""
-    edits: tuple[Edit, ...]
+    edits: tuple[FileChange, ...]
 
 
 def retrace(
@@ -60,7 +52,7 @@ def retrace(
             index = Index(repository, store, earlier, index, silent if index else progress)
             progress("Replaying recent commits", done, len(shas))
             edits = (
-                Edit(
+                FileChange(
                     change.path,
                     change.path,
                     None if change.status == "A" else texts.get(change.old_blob, ""),
@@ -69,25 +61,6 @@ def retrace(
                 for change in commit.changes
             )
             yield Step(commit, index, with_renames(edits))
-
-
-def finished_scores(
-    repository: Repository, store: Store, index: Index, model: Model, progress: Progress = silent
-) -> list[float]:
-    """What the best suggestion would have scored for each commit of the alert window, oldest first."""
-    history = index.history
-    places = index.recent[:WINDOW][::-1]
-    shas = history.shas(places)
-    kind = f"finished/{model.digest}/{history.digest}"
-    found = store.get(kind, shas)
-    missing = places[np.array([sha not in found for sha in shas], bool)]
-    # Branches start at different times. In this order, each index is a short step back from the last.
-    missing = np.array(sorted(missing.tolist(), key=history.ancestors, reverse=True), int)
-    for step in _ahead(retrace(repository, store, history, missing, index, progress)):
-        _, ranked = rank(Query(step.index, step.edits, step.commit.author), model)
-        found[step.commit.sha] = _SCORE.pack(ranked[0].score if ranked else 0)
-        store.put(kind, {step.commit.sha: found[step.commit.sha]})
-    return [round(_SCORE.unpack(found[sha])[0], 6) for sha in shas if sha in found]
 
 
 def _ahead(items: Iterator[Item]) -> Iterator[Item]:

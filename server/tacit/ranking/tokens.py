@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
 
 SHORTEST = 3
 LAYOUT = b" \t{;"

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tacit import escape
+from tacit.common import escape
+from tacit.common.wording import counted, day
 from tacit.concerns.records import Location
 from tacit.concerns.snapshot import Snapshot
 from tacit.history.history import History
@@ -13,7 +14,6 @@ from tacit.report import layout
 from tacit.report.pairs import Pair, readable_graph, strongest_pairs
 from tacit.source.languages import grammar_of
 from tacit.source.text import decode, is_text, read_inside
-from tacit.wording import counted, day
 from tacit.workspace.workspace import Workspace
 
 MOST_BOXES = 4000

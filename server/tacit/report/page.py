@@ -9,7 +9,7 @@ from string import Template
 
 from plotly.offline import get_plotlyjs
 
-from tacit import escape
+from tacit.common import escape
 
 _SCRIPTS = ("elements.js", "plot.js", "map.js", "graph.js", "details.js", "page.js")
 

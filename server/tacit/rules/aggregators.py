@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints, distinct
+from tacit.common.arrays import Floats, Ints, distinct
 from tacit.rules.measures import Measure, Shares, gains
 from tacit.rules.miners import Rules
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import log2, sqrt
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 
 _ROUNDING_ERROR = 1e-14
 

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from tacit.arrays import Ints, distinct
+from tacit.common.arrays import Ints, distinct
 from tacit.rules.transactions import Transactions
 
 Antecedents = list[tuple[tuple[int, ...], Ints]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
 from tacit.rules.aggregators import score
 from tacit.rules.measures import MEASURES
 from tacit.rules.miners import mine

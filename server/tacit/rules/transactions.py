@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tacit.arrays import Ints, distinct, offsets, spans
+from tacit.common.arrays import Ints, distinct, offsets, spans
 
 
 @dataclass(frozen=True)

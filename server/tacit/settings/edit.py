@@ -13,8 +13,8 @@ from typing import Any
 import tomlkit
 from filelock import FileLock
 
-from tacit.atomic import replace_file
-from tacit.errors import TacitError
+from tacit.common.atomic import replace_file
+from tacit.common.errors import TacitError
 from tacit.settings.load import parse_file, read_file
 from tacit.settings.schema import FILE_NAME
 from tacit.store import user_cache

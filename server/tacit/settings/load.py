@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
+from tacit.common.spelling import unknown
 from tacit.settings.schema import FILE_NAME, Settings
 from tacit.settings.values import LIST_ENTRIES, SINGLE_VALUES, BadValue, Reader
 from tacit.source.text import is_text, read_inside
-from tacit.spelling import unknown
 
 
 def load_settings(root: Path, overrides: Mapping[str, object] | None = None) -> tuple[Settings, list[str]]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePosixPath
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
+from tacit.common.spelling import unknown
 from tacit.settings.schema import AGGREGATES, ALGORITHMS, EAGERNESS, ConcernChoice
-from tacit.spelling import unknown
 
 MOST_WILDCARDS = 5
 """In one pattern. Matching takes time exponential in their number, and a stranger may have written it."""

@@ -9,8 +9,6 @@ from functools import cache
 
 from tree_sitter import Language, Parser, Point, Tree
 
-from tacit.urgency import give_way
-
 _EXTENSIONS = {
     "bash": "sh bash",
     "c": "c",
@@ -62,7 +60,6 @@ def parse(grammar: str, source: bytes) -> Tree:
     deadline = time.thread_time() + _SECONDS + _SECONDS_A_BYTE * len(source)
 
     def read(start: int, _: Point) -> bytes:
-        give_way()
         return source[start : start + _CHUNK] if time.thread_time() < deadline else b""
 
     tree = parser.parse(read if len(source) > _CHUNK else source)

@@ -14,7 +14,6 @@ from tree_sitter import Node, Query, QueryCursor
 from tacit.source.languages import language, parse
 from tacit.source.macros import masked
 from tacit.source.words import code_terms, prose_terms
-from tacit.urgency import give_way
 
 LINES = "lines"
 PROSE = "prose"
@@ -145,7 +144,6 @@ def _numbered(pieces: list[str]) -> Iterator[tuple[int, int, str]]:
     """Each piece without its padding, with its first and last line."""
     line = 1
     for piece in pieces:
-        give_way()
         content = piece.lstrip(_PADDING)
         line += piece.count("\n", 0, len(piece) - len(content))
         yield line, line + content.rstrip(" \t\n\f{}").count("\n"), content

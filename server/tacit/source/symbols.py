@@ -17,7 +17,6 @@ from tree_sitter import Node, QueryCursor
 from tacit.source.definitions import definition_query
 from tacit.source.languages import grammar_of, parse
 from tacit.source.macros import masked
-from tacit.urgency import give_way
 
 REMAINDER = ""
 """The name of all that a file holds outside its symbols."""
@@ -115,7 +114,6 @@ def outline(grammar: str | None, text: str) -> Outline:
     found: list[Symbol] = []
     remainder = lines = 0
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
-        give_way()
         piece = text[start:end]
         inside, rest, sound = _pieces.read(grammar, piece)
         # The cut may have been in a string or a block. C is full of errors anyway, and recovers best piece by piece.
@@ -142,7 +140,6 @@ def _read(grammar: str, text: str) -> Piece:
     root = parse(grammar, masked(grammar, source)).root_node
     matches = []
     for _, captures in QueryCursor(definition_query(grammar)).matches(root):
-        give_way()
         nodes = {label: captured[0] for label, captured in captures.items()}
         if "declarator" in nodes:
             nodes |= _declared(nodes["declarator"])

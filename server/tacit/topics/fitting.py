@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Ints, no_ints, offsets, spans
-from tacit.progress import Progress, silent
+from tacit.common.arrays import Ints, no_ints, offsets, spans
+from tacit.common.progress import Progress, silent
 from tacit.topics.sampler import Sampler
 from tacit.topics.state import Assignment, Priors, Tokens
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 
 TOP_WORDS = 5
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Flags, Ints, distinct, no_ints, offsets
-from tacit.urgency import politely
+from tacit.common.arrays import Flags, Ints, distinct, no_ints, offsets
 
 
 class Priors(NamedTuple):
@@ -131,4 +130,4 @@ def _joined(arrays: Sequence[Ints]) -> Ints:
 def _chained(bounds: Sequence[Ints]) -> Ints:
     """Offset arrays laid end to end."""
     firsts = offsets([each[-1] for each in bounds]).tolist()
-    return np.concatenate([[0], *(each[1:] + first for each, first in zip(politely(bounds), firsts, strict=False))])
+    return np.concatenate([[0], *(each[1:] + first for each, first in zip(bounds, firsts, strict=False))])

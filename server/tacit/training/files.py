@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats
+from tacit.common.arrays import Flags, Floats
 from tacit.evaluation.replay import COMPLETE, SCENARIOS
 from tacit.ranking.forest import Forest
 from tacit.ranking.model import STANDING, Model, standing

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats, Ints
+from tacit.common.arrays import Flags, Floats, Ints
 from tacit.evaluation.replay import SCENARIOS, Replayed, replay
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 from tacit.ranking.index import Index
 from tacit.ranking.query import Query
 from tacit.ranking.signals.gather import Signals
@@ -66,7 +66,7 @@ def collect(folder: Path, commits: int) -> Samples:
 def _handicapped(workspace: Workspace, step: Replayed) -> Iterator[Replayed]:
     chance = random.Random(step.commit.sha)
     if chance.random() < _TEXTLESS_SHARE:
-        yield replace(step, edits=tuple(Edit(edit.path, edit.path, edit.new, edit.new) for edit in step.edits))
+        yield replace(step, edits=tuple(FileChange(edit.path, edit.path, edit.new, edit.new) for edit in step.edits))
     if chance.random() < _SHALLOW_SHARE:
         history = copy.copy(step.index.history)
         first = max(len(history) - chance.choice(_SHALLOW_DEPTHS) + 1, 0)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats, Ints
+from tacit.common.arrays import Flags, Floats, Ints
+from tacit.common.progress import Progress, silent
 from tacit.evaluation.replay import COMPLETE, SPLIT, Replayed, replay
 from tacit.evaluation.symbol_cases import SymbolCase, modified_names, symbol_cases
 from tacit.history.symbol_history import SymbolHistory
 from tacit.history.symbol_reader import SymbolReader
-from tacit.progress import Progress, silent
 from tacit.ranking.forest import Forest
 from tacit.ranking.model import logistic
 from tacit.ranking.query import Query

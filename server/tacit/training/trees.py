@@ -8,7 +8,7 @@ from typing import Any
 import lightgbm
 import numpy as np
 
-from tacit.arrays import Flags, Floats
+from tacit.common.arrays import Flags, Floats
 from tacit.ranking.forest import Forest
 
 _DEFAULTS = {

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from tacit.findings.records import Evidence, Suggestion
 from tacit.history.history import History
 from tacit.ranking import model
-from tacit.ranking.alerts import EAGERNESS
+from tacit.ranking.alerts import THRESHOLDS
 from tacit.ranking.clues import find_clue
-from tacit.ranking.edits import Edit, as_text
+from tacit.ranking.edits import FileChange, as_text
 from tacit.ranking.index import Index
 from tacit.ranking.paths import Kind
 from tacit.ranking.query import Query
 from tacit.ranking.ranker import Ranked, rank
 from tacit.ranking.reasons import Describe, reasons, rule_text
 from tacit.ranking.signals.gather import Signals
-from tacit.ranking.suggestion import Evidence, Suggestion
 from tacit.rules.recommend import Recommendation, recommend
 from tacit.settings.schema import Settings
 from tacit.source.text import read_inside
@@ -36,8 +36,6 @@ class Adviser:
     settings: Settings
     change: Change
     describe: Describe
-    threshold: Callable[[], float]
-    """The probability above which a suggestion alerts. It can take seconds to find."""
     faintest: float
     """Above 0 for an editor, which shows no fainter suggestion, and names symbols only at symbol level."""
 
@@ -56,7 +54,7 @@ class Adviser:
         return self.explained(ranker, signals, best)
 
     def explained(self, ranker: model.Model, signals: Signals, best: Sequence[Ranked]) -> Iterator[Suggestion]:
-        index, lowest = signals.query.index, EAGERNESS[self.settings.eagerness].lowest
+        index, lowest = signals.query.index, THRESHOLDS[self.settings.eagerness]
         credits = ranker.credit(signals.names, signals.matrix[[one.row for one in best]]) if best else []
         for place, (one, credit) in enumerate(zip(best, credits, strict=True)):
             text = as_text(read_inside(self.root, one.path) or b"")
@@ -70,7 +68,7 @@ class Adviser:
                 symbol=_symbol_at(one.path, text, line) if line and place < _NAMED and not self.faintest else None,
                 line=line or 1,
                 score=score,
-                alert=score > lowest and self.may_alert(one.path) and score > self.threshold(),
+                alert=score > lowest and self.may_alert(one.path),
                 reason=found[0].evidence.text,
                 evidence=tuple(reason.evidence for reason in found),
                 source=found[0].source.path,
@@ -85,7 +83,7 @@ class Adviser:
         wanted = ((one, path) for one, path in present if path not in self.change.files and self.wants(path))
         return (self.from_rules(one, path, sources) for one, path in islice(wanted, top))
 
-    def from_rules(self, found: Recommendation, path: str, sources: Mapping[int, tuple[Edit, str]]) -> Suggestion:
+    def from_rules(self, found: Recommendation, path: str, sources: Mapping[int, tuple[FileChange, str]]) -> Suggestion:
         """`sources` has the edit and the name of each artifact in the query."""
         evidence = []
         for rule in found.rules[:_MOST_RULES]:
@@ -110,7 +108,7 @@ class Adviser:
         )
 
 
-def edited_lines(edit: Edit, start: int | None = None) -> tuple[int, int]:
+def edited_lines(edit: FileChange, start: int | None = None) -> tuple[int, int]:
     """The lines of the hunk that starts at `start`, or else of the first. A deletion is shown on the line after it."""
     hunk = next((hunk for hunk in edit.hunks if start in (None, hunk.new_start)), None)
     if hunk is None:

@@ -7,11 +7,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from tacit.errors import TacitError
+from tacit.common.errors import TacitError
 from tacit.git import files
 from tacit.git.log import read_changes
 from tacit.git.repository import Repository
-from tacit.ranking.edits import Edit, as_text, with_renames
+from tacit.ranking.edits import FileChange, as_text, with_renames
 from tacit.settings.schema import Settings
 from tacit.source.text import is_oversized, read_inside
 
@@ -26,9 +26,9 @@ class Change:
     base: str | None
     """The commit that it is compared with, and whose ancestors are the history."""
     author: str
-    files: Mapping[str, Edit]
+    files: Mapping[str, FileChange]
     """Each changed path, with a rename as a deletion and a creation."""
-    edits: tuple[Edit, ...]
+    edits: tuple[FileChange, ...]
     """The same in order of path, with renames joined."""
     already_changed: frozenset[str] = frozenset()
     """By the branch's own commits beyond its upstream."""
@@ -63,7 +63,7 @@ def read_change(
     old = _blobs(repository, tree, read)
     new = _blobs(repository, index, read) if staged else {path: _saved(repository, path) for path in read}
     edits = {path: _edit(path, old[path], new[path], always=path in paths) for path in read}
-    edits |= {path: Edit(path, path, "" if path in tree else None, "") for path in suspects[MOST_READ:]}
+    edits |= {path: FileChange(path, path, "" if path in tree else None, "") for path in suspects[MOST_READ:]}
     changed = {path: edit for path, edit in edits.items() if edit}
     unpushed = read_changes(repository, own, renames=False) if (own := repository.unpushed(_FEW_COMMITS)) else ()
     return Change(
@@ -96,7 +96,7 @@ def after_save(
 def expect_save(repository: Repository, tree: Mapping[str, str], path: str) -> None:
     """Does the part of a save's work that depends only on the committed file."""
     if not is_oversized(repository.root, path) and (data := _committed(repository, tree, path)):
-        Edit(path, path, as_text(data), None).before.definitions  # noqa: B018
+        FileChange(path, path, as_text(data), None).before.definitions  # noqa: B018
 
 
 def _committed(repository: Repository, tree: Mapping[str, str], path: str) -> bytes | None:
@@ -144,8 +144,8 @@ def _saved(repository: Repository, path: str) -> bytes | None:
     return b"\0" if data is None and os.path.lexists(repository.root / path) else data
 
 
-def _edit(path: str, old: bytes | None, new: bytes | None, always: bool) -> Edit | None:
+def _edit(path: str, old: bytes | None, new: bytes | None, always: bool) -> FileChange | None:
     """None if the sides differ at most in their line endings or a BOM."""
     before, after = (None if data is None else as_text(data) for data in (old, new))
     same = before == after and (bool(before) or old == new)
-    return None if same and not always else Edit(path, path, before, after)
+    return None if same and not always else FileChange(path, path, before, after)

@@ -10,15 +10,15 @@ from pathlib import Path
 
 import filelock
 
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
 from tacit.concerns import model as models
 from tacit.concerns import revision, storage
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.folder import Folder, Version
 from tacit.concerns.lexicon import Lexicon
 from tacit.concerns.snapshot import Snapshot
-from tacit.errors import TacitError
 from tacit.git.repository import NotARepository, Repository
-from tacit.progress import Progress, silent
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
 from tacit.store import Store, user_cache

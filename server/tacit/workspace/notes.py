@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from tacit.common.wording import counted
 from tacit.history.history import History
 from tacit.ranking.query import MOST_EDITS
 from tacit.settings.schema import Settings
 from tacit.source.text import LARGEST_FILE, is_oversized
-from tacit.wording import counted
 from tacit.workspace.change import Change
 
 

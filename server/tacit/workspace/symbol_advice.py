@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from tacit.common.progress import Progress
+from tacit.findings.records import Suggestion
 from tacit.history.history import History
 from tacit.history.symbol_history import SymbolHistory
 from tacit.history.symbol_reader import SymbolReader
-from tacit.progress import Progress
 from tacit.ranking import model
 from tacit.ranking.edits import as_text
 from tacit.ranking.index import Index
 from tacit.ranking.query import MOST_EDITS, Query
 from tacit.ranking.ranker import Ranked, rank
-from tacit.ranking.suggestion import Suggestion
 from tacit.ranking.symbols import ranker
 from tacit.ranking.symbols.change import SymbolChange
 from tacit.ranking.symbols.ranker import RankedSymbol

@@ -6,20 +6,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tacit.arrays import Ints
-from tacit.errors import TacitError
+from tacit.common.arrays import Ints
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
+from tacit.common.spelling import unknown
+from tacit.findings.records import Coupling, PastCommit
 from tacit.git.repository import Repository
 from tacit.history.history import History
 from tacit.history.symbol_history import Artifact, SymbolHistory, joined
 from tacit.history.symbol_reader import SymbolReader
-from tacit.progress import Progress, silent
-from tacit.ranking.suggestion import Coupling, PastCommit
 from tacit.ranking.symbols.contents import version_of
 from tacit.ranking.symbols.reasons import artifact_name
 from tacit.settings.schema import Settings
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
-from tacit.spelling import unknown
 from tacit.store import Store
 from tacit.workspace.advice import Adviser
 from tacit.workspace.symbol_advice import SymbolAdviser

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tacit.arrays import Ints
-from tacit.errors import TacitError
+from tacit.common.arrays import Ints
+from tacit.common.errors import TacitError
+from tacit.common.progress import Progress, silent
+from tacit.findings.records import Answer, Coupling, PastCommit
 from tacit.git.repository import Repository
 from tacit.history.history import History
 from tacit.history.reader import HistoryReader
 from tacit.history.records import read_records
-from tacit.progress import Progress, silent
-from tacit.ranking import alerts, model
 from tacit.ranking.index import Index
 from tacit.ranking.reasons import SHOWN_COMMITS
-from tacit.ranking.retrace import finished_scores
-from tacit.ranking.suggestion import Answer, Coupling, PastCommit
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
 from tacit.store import Store, cache_folder
@@ -71,7 +69,6 @@ class Workspace:
         self.ranking: Index | None = None
         self._reader = HistoryReader(repository, self.store)
         self._depth: int | None = None
-        self._finished: tuple[Index, list[float]] | None = None
         self._commits: dict[str, PastCommit] = {}
 
     @classmethod
@@ -90,7 +87,7 @@ class Workspace:
         self._depth = depth
         history = self.read_history(progress)
         if not self.settings.algorithm:
-            self._threshold(history, progress)
+            self._ranking_of(history, progress)
 
     def read_history(self, progress: Progress = silent) -> History:
         """Brings only the history up to date, which is all that rules and couplings need."""
@@ -117,15 +114,14 @@ class Workspace:
         history = self.history
         if history is None or history.commit != change.base:
             history = self._history_at(change.base, progress)
-        adviser = Adviser(
-            self.root, self.settings, change, self.describe, partial(self._threshold, history, progress), faintest
-        )
+        adviser = Adviser(self.root, self.settings, change, self.describe, faintest)
         if level == "symbol":
             adviser = self._symbols.adviser(adviser, progress)
         if miner:
             found = tuple(adviser.mined(history, miner, top))
         else:
             found = tuple(adviser.learned(self._ranking_of(history, progress), top))
+        found = tuple(replace(one, finding=n, key=f"{one.path}::{one.symbol}") for n, one in enumerate(found, 1))
         shallow = bool(self.repository.shallow_boundary())
         notes = caveats(self.root, change, history, self.settings, shallow, empty=not found)
         return Answer(change.paths, found, tuple(notes), calibrated=not miner)
@@ -213,15 +209,6 @@ class Workspace:
         if self.ranking is None or self.ranking.history is not history:
             self.ranking = Index(self.repository, self.store, history, self.ranking, progress, self._depth is not None)
         return self.ranking
-
-    def _threshold(self, history: History, progress: Progress) -> float:
-        index = self._ranking_of(history, progress)
-        if self._depth is not None:
-            # A sketch knows too little to set its own.
-            return alerts.threshold([], "quiet")
-        if self._finished is None or self._finished[0] is not index:
-            self._finished = index, finished_scores(self.repository, self.store, index, model.load(), progress)
-        return alerts.threshold(self._finished[1], self.settings.eagerness)
 
     def _coupling(self, history: History, first: str, second: str, commits: int) -> Coupling:
         transactions = history.transactions

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints, distinct, spans
+from tacit.common.arrays import Floats, Ints, distinct, spans
 from tacit.ranking.query import Columns, Query
-from tacit.urgency import give_way
 
 _OWN_DEPTH = 30
 
 
 class Family:
     def __init__(self, query: Query) -> None:
-        give_way()
         self.query = query
         self.by_file: dict[str, Floats] = {}
         self.overall: dict[str, float] = {}
@@ -39,7 +37,6 @@ class Ballot:
 
     def count(self, family: Family, name: str, weights: Floats, doubt: float) -> None:
         """`doubt` is the weight of an imagined commit that votes for nothing, so that one commit is not certainty."""
-        give_way()
         total = weights.sum() + doubt
         family.by_file[name] = self.query.tally(self.file, (weights / total)[self.voter])
         family.overall[f"{name}_weight"] = total - doubt

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.company import company
 from tacit.ranking.signals.family import OwnPast

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints
+from tacit.common.arrays import Floats, Ints
 from tacit.ranking.paths import traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family

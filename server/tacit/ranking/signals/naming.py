@@ -8,7 +8,7 @@ from operator import eq
 
 import numpy as np
 
-from tacit.arrays import Ints
+from tacit.common.arrays import Ints
 from tacit.ranking.paths import Kind, traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints, distinct
+from tacit.common.arrays import Floats, Ints, distinct
 from tacit.ranking.query import Query
 from tacit.ranking.signals.family import Ballot, Family
 from tacit.ranking.tokens import Role, hashed

@@ -9,7 +9,7 @@ from tacit.history.history import History
 from tacit.history.symbol_edits import compare
 from tacit.history.symbol_history import Artifact, moves
 from tacit.ranking import tokens
-from tacit.ranking.edits import LONGEST_DIFF, Edit
+from tacit.ranking.edits import LONGEST_DIFF, FileChange
 from tacit.ranking.paths import traits
 from tacit.ranking.symbols.contents import CONTAINER, TITLE_PART, TITLE_WORD, contents_of, folded_name, version_of
 from tacit.ranking.tokens import Role
@@ -20,7 +20,7 @@ MOST_STUDIED_FILES = 12
 
 
 class ChangedFile:
-    def __init__(self, edit: Edit) -> None:
+    def __init__(self, edit: FileChange) -> None:
         self.edit = edit
         self.old, self.new = version_of(edit.old_path, edit.old or ""), version_of(edit.path, edit.new or "")
         self.symbols = compare(self.old, self.new)
@@ -37,7 +37,7 @@ class ChangedFile:
 
 
 class SymbolChange:
-    def __init__(self, history: History, edits: Sequence[Edit]) -> None:
+    def __init__(self, history: History, edits: Sequence[FileChange]) -> None:
         self.files = [ChangedFile(edit) for edit in edits]
         numbers = [history.file_of(edit.old_path) for edit in edits]
         moved = moves({position: file.symbols for position, file in enumerate(self.files)})

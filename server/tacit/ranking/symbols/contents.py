@@ -7,13 +7,12 @@ from itertools import groupby
 
 import numpy as np
 
-from tacit.arrays import Ints, spans
-from tacit.history.symbol_edits import Version
+from tacit.common.arrays import Ints, spans
+from tacit.history.symbol_edits import ParsedFile
 from tacit.ranking import tokens
 from tacit.ranking.tokens import Role
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
-from tacit.urgency import give_way
 
 _LONG = 8000
 KINDS = ("remainder", "class", "function", "test")
@@ -26,7 +25,6 @@ def folded_name(name: str) -> bytes:
 
 
 def _tokens(name: str, text: str) -> bytes:
-    give_way()
     data, short = text.encode(), short_name(name).encode()
     around = name.removesuffix(short_name(name)).encode()
     groups = [
@@ -48,7 +46,7 @@ _remembered_tokens = lru_cache(1 << 12)(_tokens)
 class Contents:
     """A row for the remainder, and then one for each name in order of appearance."""
 
-    def __init__(self, version: Version) -> None:
+    def __init__(self, version: ParsedFile) -> None:
         self.version = version
         self.names = list(version.digests)
         self.rows = {name: row for row, name in enumerate(self.names)}
@@ -94,8 +92,8 @@ class Contents:
 
 
 @lru_cache(20)
-def version_of(path: str, text: str) -> Version:
-    return Version(grammar_of(path), text)
+def version_of(path: str, text: str) -> ParsedFile:
+    return ParsedFile(grammar_of(path), text)
 
 
 @lru_cache(20)

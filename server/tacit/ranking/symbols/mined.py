@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from tacit.common.progress import Progress, silent
 from tacit.history.symbol_history import SymbolHistory
 from tacit.history.symbol_rules import transactions_around
-from tacit.progress import Progress, silent
 from tacit.ranking.symbols.change import ChangedFile, SymbolChange
 from tacit.ranking.symbols.contents import version_of
 from tacit.rules.measures import BLIND_TO_THE_CONSEQUENT

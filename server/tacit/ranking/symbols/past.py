@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tacit.arrays import Flags, Floats, Ints
+from tacit.common.arrays import Flags, Floats, Ints
+from tacit.common.progress import Progress
 from tacit.history.symbol_history import Artifact, SymbolHistory, joined
-from tacit.progress import Progress
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.precedents import Precedents
 from tacit.source.symbols import REMAINDER

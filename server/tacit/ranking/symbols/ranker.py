@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Floats
+from tacit.common.arrays import Floats
+from tacit.common.progress import Progress, silent
 from tacit.history.symbol_history import SymbolHistory
-from tacit.progress import Progress, silent
 from tacit.ranking.forest import Forest
 from tacit.ranking.model import logistic
 from tacit.ranking.ranker import Ranked
@@ -20,7 +20,6 @@ from tacit.ranking.signals.gather import Signals
 from tacit.ranking.symbols.signals import SymbolSignals
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER
-from tacit.urgency import give_way
 
 SHIPPED = Path(__file__).with_name("model.npz")
 THIN = 0.1
@@ -91,12 +90,10 @@ def rank_symbols(
 
 def _chances(forest: Forest, signals: SymbolSignals, prior: Floats) -> Floats:
     """As multiples of the file's chance. The first few trees pick those worth the whole forest; the rest get zero."""
-    give_way()
     rows = forest.select(signals.names, signals.matrix)
     rough = logistic(replace(forest, roots=forest.roots[:_TREES_TO_SHORTLIST]).predict(rows)) * signals.open
     bests = [start + rough[start:end].argmax() for start, end in zip(signals.starts, signals.starts[1:], strict=False)]
     shortlist = np.union1d(np.argsort(-rough * prior, kind="stable")[:_SHORTLIST], bests)
-    give_way()
     chance = np.zeros(len(rows))
     chance[shortlist] = logistic(forest.predict(rows[shortlist]))
     # Rules this sure are too rare for the trees to learn. In the training histories about four in five were right.

@@ -8,15 +8,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from tacit.common.wording import counted
+from tacit.findings.records import Evidence
 from tacit.ranking import tokens
-from tacit.ranking.edits import Edit
+from tacit.ranking.edits import FileChange
 from tacit.ranking.reasons import Describe, Reason, rule_text
-from tacit.ranking.suggestion import Evidence
 from tacit.ranking.symbols.change import ChangedFile
 from tacit.ranking.symbols.contents import folded_name
 from tacit.ranking.symbols.signals import SymbolSignals
 from tacit.source.symbols import REMAINDER
-from tacit.wording import counted
 
 # For some of the change's groups of tokens: how much a hit tells a reader, and how to say it.
 _IN_THE_BODY = {
@@ -54,7 +54,9 @@ def first_edited_line(file: ChangedFile, name: str) -> int | None:
     return None
 
 
-def symbol_reasons(signals: SymbolSignals, row: int, fallback: Edit, describe: Describe) -> list[tuple[float, Reason]]:
+def symbol_reasons(
+    signals: SymbolSignals, row: int, fallback: FileChange, describe: Describe
+) -> list[tuple[float, Reason]]:
     """Best first, each with how telling it is. `fallback` is the edit to blame where no single one is."""
     found = (
         *_rules(signals, row, describe),
@@ -85,7 +87,7 @@ def _rules(signals: SymbolSignals, row: int, describe: Describe) -> Weighed:
             yield weight, Reason(evidence, file.edit, first_edited_line(file, name))
 
 
-def _mentions(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
+def _mentions(signals: SymbolSignals, row: int, fallback: FileChange) -> Weighed:
     owner = signals.owner[row]
     contents = signals.sources[owner].contents
     text = contents.texts[row - signals.starts[owner]]
@@ -115,7 +117,7 @@ def _spellings(text: str) -> dict[bytes, str]:
     return {tokens.fold(name.encode()): name for name in sorted(set(_SPELLED.findall(text)))}
 
 
-def _origin(signals: SymbolSignals, item: bytes) -> tuple[Edit, int | None] | None:
+def _origin(signals: SymbolSignals, item: bytes) -> tuple[FileChange, int | None] | None:
     """The edit and hunk that a token of the change came from."""
     for file in signals.change.files:
         edit, diff = file.edit, file.edit.diff
@@ -130,7 +132,7 @@ def _origin(signals: SymbolSignals, item: bytes) -> tuple[Edit, int | None] | No
     return None
 
 
-def _names(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
+def _names(signals: SymbolSignals, row: int, fallback: FileChange) -> Weighed:
     own = signals.symbols[row]
     if own == REMAINDER:
         return
@@ -148,7 +150,7 @@ def _names(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
             return
 
 
-def _habits(signals: SymbolSignals, row: int, fallback: Edit) -> Weighed:
+def _habits(signals: SymbolSignals, row: int, fallback: FileChange) -> Weighed:
     edits, total = (int(_value(signals, row, name)) for name in ("edits", "file_edits"))
     if edits:
         text = f"changed in {edits} of the last {counted(total, 'commit')} to its file"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.arrays import Floats, Ints, offsets
+from tacit.common.arrays import Floats, Ints, offsets
+from tacit.common.progress import Progress, silent
 from tacit.history.symbol_history import Artifact, SymbolHistory
-from tacit.progress import Progress, silent
 from tacit.ranking.paths import Kind, traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.precedents import Precedents
@@ -19,7 +19,6 @@ from tacit.ranking.symbols.contents import Contents, contents_of
 from tacit.ranking.symbols.past import Past
 from tacit.ranking.tokens import Role, fold, hashed
 from tacit.source.symbols import REMAINDER
-from tacit.urgency import give_way
 
 _COMMONEST = 150
 _FAR = 1000
@@ -76,12 +75,9 @@ class SymbolSignals:
             for name in contents.names
         ]
         files = np.array([source.file for source in self.sources])
-        give_way()
         self.past = Past(query, symbols, list(change.artifacts), precedents, files, artifacts, self.owner, progress)
-        give_way()
         columns = self._shapes() | self._mentions() | self.past.columns | self._overall()
         for name in (*_COMPARED_WITH_THE_BEST, *change.groups):
-            give_way()
             values = np.asarray(columns[name]) * self.open
             columns[f"{name}_to_best"] = values / (np.maximum.reduceat(values, self.starts[:-1]) + 1e-9)[self.owner]
             if name in _COMPARED_WITH_THE_BEST:
@@ -94,7 +90,6 @@ class SymbolSignals:
 
     def rarity(self, contents: Contents, names: list[bytes]) -> Floats:
         """How little these names, which a file holds, are used there and in the project."""
-        give_way()
         hashes = hashed(names)
         in_file = np.bincount(contents.lookup(hashes)[1], minlength=len(names))
         in_project = self.query.index.contents.lookup(hashes, _COMMONEST).frequency

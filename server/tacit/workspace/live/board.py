@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from tacit.errors import Cancelled, TacitError
-from tacit.progress import Progress
-from tacit.urgency import give_way
+from tacit.common.errors import Cancelled, TacitError
+from tacit.common.progress import Progress
 from tacit.workspace.live.memory import map_large_blocks, release_freed_memory
 from tacit.workspace.live.state import Activity, State
 
@@ -59,7 +58,6 @@ class Board:
                 raise Cancelled
             if shown and time.monotonic() - started > UNNOTICED_SECONDS:
                 self._show(name, Activity(stage, min(100 * done // max(total, 1), 100)))
-            give_way()
 
         try:
             yield progress

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tacit.wording import counted
+from tacit.common.wording import counted
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 

@@ -9,8 +9,8 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tacit.errors import Cancelled, TacitError
-from tacit.progress import Progress
+from tacit.common.errors import Cancelled, TacitError
+from tacit.common.progress import Progress
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.concerns import LiveConcerns
 from tacit.workspace.live.lane import Lane

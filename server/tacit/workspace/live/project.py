@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tacit.common.errors import TacitError
 from tacit.concerns.records import Concern
-from tacit.errors import TacitError
-from tacit.ranking.suggestion import Answer, Coupling, Suggestion
+from tacit.findings.records import Answer, Coupling, Suggestion
 from tacit.settings.schema import FILE_NAME
 from tacit.source.text import decode, is_text
 from tacit.workspace.live.board import Board

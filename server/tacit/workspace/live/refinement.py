@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.findings.records import Answer, Suggestion
 
 CLEAR = 0.6
 """Given its file, how likely a symbol must be for the suggestion to name it."""

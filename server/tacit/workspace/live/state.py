@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tacit.ranking.suggestion import Answer
+from tacit.findings.records import Answer
 from tacit.settings.schema import Settings
 
 if TYPE_CHECKING:

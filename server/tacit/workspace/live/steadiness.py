@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tacit.ranking.suggestion import Answer, Suggestion
+from tacit.findings.records import Answer, Suggestion
 
 FAINTEST = 0.03
 """A probability too small to be worth a place on the screen."""

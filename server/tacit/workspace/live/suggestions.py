@@ -8,8 +8,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tacit.ranking.suggestion import Answer, Suggestion
-from tacit.urgency import urgently
+from tacit.findings.records import Answer, Suggestion
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.refinement import Refinement
@@ -114,7 +113,7 @@ class LiveSuggestions:
         if basis is None or len(unread) > MOST_SAVES:
             self._busy = False
             return
-        with self._board.task("suggesting"), urgently():
+        with self._board.task("suggesting"):
             workspace, change = basis
             for path in unread:
                 change = workspace.after_save(change, path)

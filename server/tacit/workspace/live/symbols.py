@@ -7,9 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tacit.errors import Cancelled
-from tacit.progress import Progress
-from tacit.ranking.suggestion import Answer, Coupling
+from tacit.common.errors import Cancelled
+from tacit.common.progress import Progress
+from tacit.findings.records import Answer, Coupling
 from tacit.workspace.live.board import Board
 from tacit.workspace.live.lane import Lane
 from tacit.workspace.live.steadiness import FAINTEST

@@ -32,3 +32,12 @@ def distinct(values: Ints) -> Ints:
     """Sorted, without repeats. `np.unique` hashes integers first, which is several times slower."""
     ordered = np.sort(values)
     return ordered[np.concatenate(([True], ordered[1:] != ordered[:-1]))] if len(ordered) else ordered
+
+
+def pack_pairs(first: Ints, second: Ints) -> Ints:
+    """One number for each pair of 32-bit numbers. They sort by the first, and then by the second."""
+    return first.astype(np.int64, copy=False) << 32 | second
+
+
+def unpack_pairs(pairs: Ints) -> tuple[Ints, Ints]:
+    return pairs >> 32, pairs & 0xFFFFFFFF
