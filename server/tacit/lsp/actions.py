@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from tacit.common import escape
-from tacit.common.wording import counted
 from tacit.findings.records import Suggestion
-from tacit.lsp import wording
+from tacit.lsp import concern_views, wording
 from tacit.lsp.diagnostics import anchor, diagnostic
 from tacit.lsp.documents import Document
 from tacit.lsp.lenses import SUGGESTIONS_IN_A_LENS
@@ -22,7 +21,10 @@ def actions(document: Document, selection: types.Range, context: types.CodeActio
     alerts = [each for each in answer.suggestions if each.alert and _is_on(document, each, rows)]
     found = [action for suggestion in alerts for action in _for_alert(document, suggestion)]
     if context.trigger_kind != types.CodeActionTriggerKind.Automatic:
-        found += [*_for_changed_file(document, rows, alerts), *_for_concerns(document, rows)]
+        found += [
+            *_for_changed_file(document, rows, alerts),
+            *(_action(*each) for each in concern_views.actions(document, rows)),
+        ]
     return found
 
 
@@ -76,25 +78,3 @@ def _for_changed_file(document: Document, rows: range, offered: list[Suggestion]
         yield _action(
             f"List what else may need to change ({len(answer.suggestions)})", "tacit.showSuggestions", document.uri
         )
-
-
-def _for_concerns(document: Document, rows: range) -> Iterator[types.CodeAction]:
-    project, concerns = document.project, document.project.state.concerns
-    if concerns is None:
-        return
-    for lens in concerns.lenses(document.path):
-        top, first, last = (
-            project.row(document.path, line) for line in (lens.line, lens.here.line, lens.here.end_line)
-        )
-        if rows.start in (top, *range(first, last + 1)):
-            title, places = wording.concern_title(lens.concern), concerns.locations(lens.concern.id)
-            following = next((place for place in places if place > lens.here), places[0])
-            where = project.uri(following.path), project.row(following.path, following.line)
-            yield _action(
-                f"Go to the next place of {title} ({wording.short_path(following.path)}:{following.line})",
-                "tacit.goTo",
-                *where,
-            )
-            others = counted(lens.other_places, "other place")
-            yield _action(f"List {others} of {title}", "tacit.showPlaces", document.uri, lens.concern.id, first)
-            yield _action(f"Never show {title}", "tacit.hideConcern", document.uri, lens.concern.id)

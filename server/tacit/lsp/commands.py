@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tacit.common import escape
 from tacit.common.errors import TacitError
-from tacit.concerns.records import Concern, Location
 from tacit.findings.records import Answer, Suggestion
-from tacit.lsp import records, wording
+from tacit.lsp import concern_views, records
 from tacit.lsp.markdown import Writer
 from tacit.lsp.project import Project
 from tacit.lsp.records import Record
 from tacit.lsp.session import Session
-
-if TYPE_CHECKING:
-    from tacit.concerns.snapshot import Snapshot
 
 Command = Callable[..., Awaitable[Any]]
 COMMANDS: dict[str, Command] = {}
@@ -47,7 +43,7 @@ async def mute(session: Session, uri: str, target: str, symbol: str | None = Non
 @_command("hideConcern")
 async def hide_concern(session: Session, uri: str, concern: int) -> None:
     project, _ = session.demand(uri)
-    await asyncio.to_thread(project.live.hide, _concern(await _concerns(project), concern))
+    await asyncio.to_thread(project.live.hide, await concern_views.find(project, concern))
 
 
 @_command("reindex")
@@ -63,20 +59,12 @@ async def list_suggestions(session: Session, uri: str) -> Record:
 
 @_command("listConcerns")
 async def list_concerns(session: Session, uri: str, words: str | None = None) -> Record:
-    project, _ = session.demand(uri)
-    snapshot = await _concerns(project)
-    found = snapshot.like(words) if words else snapshot.worth_a_lens()
-    silence = "no concern has those words" if words else snapshot.silence or ""
-    return {
-        "concerns": [records.concern(project, concern, snapshot.locations(concern.id)[0]) for concern in found],
-        "notes": [] if found else records.notes([silence]),
-    }
+    return await concern_views.listing(session.demand(uri)[0], words)
 
 
 @_command("listPlaces")
 async def list_places(session: Session, uri: str, concern: int, except_row: int | None = None) -> Record:
-    project, title, places = await _places(session, uri, concern, except_row)
-    return {"title": escape.plain(title), "places": [records.place(project, *place) for place in places]}
+    return await concern_views.places(*session.demand(uri), concern, except_row)
 
 
 @_command("explanation")
@@ -107,9 +95,8 @@ async def show_suggestions(session: Session, uri: str) -> None:
 
 @_command("showPlaces")
 async def show_places(session: Session, uri: str, concern: int, except_row: int | None = None) -> None:
-    _, title, places = await _places(session, uri, concern, except_row)
-    items = [f"- {escape.markdown_code(f'{at.path}:{at.line}')} {escape.markdown_code(text)}" for at, text in places]
-    session.editor.spawn(session.editor.show_page("places", "\n".join([f"# {escape.markdown(title)}", "", *items])))
+    page = await concern_views.places_page(*session.demand(uri), concern, except_row)
+    session.editor.spawn(session.editor.show_page("places", page))
 
 
 @_command("commitFiles")
@@ -143,29 +130,3 @@ def _suggestion(session: Session, uri: str, target: str, symbol: str | None) -> 
     if suggestion := _find(project.state.answer, path, symbol):
         return project, suggestion
     raise TacitError(f"{path} is no longer suggested")
-
-
-async def _concerns(project: Project) -> Snapshot:
-    snapshot = project.state.concerns or await project.live.fitted_concerns()
-    if snapshot is None:
-        raise TacitError(next(iter(project.state.problems), "finding the concerns was cancelled"))
-    return snapshot
-
-
-def _concern(snapshot: Snapshot, id: int) -> Concern:
-    concern = snapshot.concern(id)
-    if concern is None:
-        raise TacitError("that concern is no longer in the code")
-    return concern
-
-
-async def _places(
-    session: Session, uri: str, concern: int, except_row: int | None
-) -> tuple[Project, str, list[tuple[Location, str]]]:
-    project, path = session.demand(uri)
-    snapshot = await _concerns(project)
-    title = wording.concern_title(_concern(snapshot, concern))
-    places = snapshot.locations(concern)
-    here = next((at for at in places if at.path == path and project.row(path, at.line) == except_row), None)
-    places = [place for place in places if place != here]
-    return project, title, list(zip(places, await asyncio.to_thread(records.statements, project, places), strict=True))

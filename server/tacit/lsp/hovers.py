@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
+from tacit.lsp import concern_views
 from tacit.lsp.documents import Document
 from tacit.lsp.editor import Editor
 from tacit.lsp.markdown import Writer
@@ -49,7 +50,7 @@ def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[
     lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.alignment.line(row))]
     snapshot = project.state.concerns
     if snapshot and lines and (concerns := snapshot.within(document.path, lines[0], lines[-1])):
-        yield writer.concerns(concerns[:CONCERNS_IN_A_HOVER])
+        yield concern_views.summary(concerns[:CONCERNS_IN_A_HOVER])
 
 
 def _concern_word(document: Document, row: int, word: str, writer: Writer) -> Iterator[str]:
@@ -59,4 +60,4 @@ def _concern_word(document: Document, row: int, word: str, writer: Writer) -> It
         for place in snapshot.locations(concern.id):
             if place.path != document.path:
                 elsewhere.setdefault(place.path, place.line)
-        yield writer.concern(concern, elsewhere)
+        yield concern_views.explanation(writer, concern, elsewhere)

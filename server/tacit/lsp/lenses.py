@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from tacit.common import escape
-from tacit.common.wording import counted
-from tacit.lsp import wording
+from tacit.lsp import concern_views, wording
 from tacit.lsp.documents import Document
 
 SUGGESTIONS_IN_A_LENS = 3
@@ -18,7 +17,7 @@ def lenses(document: Document) -> list[types.CodeLens]:
         return []
     return [
         types.CodeLens(range=document.text.content(row), command=command)
-        for row, command in (*_suggestions(document), *_concerns(document))
+        for row, command in (*_suggestions(document), *concern_views.lenses(document))
     ]
 
 
@@ -40,13 +39,3 @@ def _suggestions(document: Document) -> Iterator[tuple[int, types.Command]]:
         )
         title = escape.editor_label(f"Also change? {best}")
         yield 0, types.Command(title=title, command="tacit.showSuggestions", arguments=[document.uri])
-
-
-def _concerns(document: Document) -> Iterator[tuple[int, types.Command]]:
-    concerns = document.project.state.concerns
-    for lens in concerns.lenses(document.path) if concerns else ():
-        row = document.alignment.row(lens.line)
-        if row is not None:
-            title = f"{wording.concern_title(lens.concern)}: {counted(lens.other_places, 'other place')}"
-            arguments = [document.uri, lens.concern.id, document.alignment.nearest_row(lens.here.line)]
-            yield row, types.Command(title=escape.editor_label(title), command="tacit.showPlaces", arguments=arguments)

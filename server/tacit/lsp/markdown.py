@@ -1,16 +1,14 @@
 """Explanations and lists in Markdown. They use no tables, which some editors leave raw."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from tacit.common import escape
 from tacit.common.wording import counted, day
-from tacit.concerns.records import Concern
 from tacit.findings.records import Answer, Coupling, PastCommit, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
 
-FILES_IN_A_HOVER = 5
 COMMITS_FOR_A_REASON = 3
 
 
@@ -34,22 +32,6 @@ class Writer:
     def partners(self, subject: str, couplings: Sequence[Coupling]) -> str:
         items = [f"- {self.artifact(each.second)}: {each.together} of {each.first_total} commits" for each in couplings]
         return "\n".join([f"**{subject} usually changes with**", "", *items])
-
-    def concerns(self, concerns: Iterable[Concern]) -> str:
-        items = [f"- {escape.markdown(wording.concern_title(each))}: {wording.spread(each)}" for each in concerns]
-        return "\n".join(["**Concerns**", "", *items])
-
-    def concern(self, concern: Concern, elsewhere: dict[str, int]) -> str:
-        """`elsewhere` has a line for each of the other files."""
-        items = [f"- {self.place(path, line)}" for path, line in list(elsewhere.items())[:FILES_IN_A_HOVER]]
-        if len(elsewhere) > FILES_IN_A_HOVER:
-            items.append(f"- and {counted(len(elsewhere) - FILES_IN_A_HOVER, 'more file')}")
-        return _paragraphs(
-            f"**{escape.markdown(wording.concern_title(concern))}**: a concern with {wording.spread(concern)}",
-            f"Keywords: {escape.markdown(', '.join(concern.words))}",
-            f"Subtlety: {concern.subtlety:.2f} (at 1, its words never lead a file)",
-            "\n".join(items),
-        )
 
     def answer(self, answer: Answer) -> str:
         sections = [self.suggestion(answer, suggestion) for suggestion in answer.suggestions]

@@ -5,14 +5,11 @@ from typing import Any
 
 from tacit.common import escape
 from tacit.common.wording import day
-from tacit.concerns.records import Concern, Location
 from tacit.findings.records import Answer, Evidence, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
-from tacit.source.text import decode, read_inside
 
 Record = dict[str, Any]
-LONGEST_STATEMENT = 200
 
 
 def report(project: Project, answer: Answer) -> Record:
@@ -33,28 +30,6 @@ def status(project: Project) -> Record:
 
 def notes(texts: Sequence[str]) -> list[str]:
     return [escape.plain(wording.sentence(text)) for text in texts]
-
-
-def concern(project: Project, concern: Concern, first: Location) -> Record:
-    return {
-        "id": concern.id,
-        "title": escape.plain(wording.concern_title(concern)),
-        "words": [escape.plain(word) for word in concern.words],
-        "spread": wording.spread(concern),
-        "location": project.location(first.path, first.line),
-    }
-
-
-def statements(project: Project, places: Sequence[Location]) -> list[str]:
-    """Reads files, so not on the thread that answers requests."""
-    files = {path: decode(read_inside(project.root, path) or b"").split("\n") for path in {p.path for p in places}}
-    texts = (" ".join(files[place.path][place.line - 1 : place.end_line]) for place in places)
-    return [" ".join(text.split())[:LONGEST_STATEMENT] for text in texts]
-
-
-def place(project: Project, place: Location, statement: str) -> Record:
-    location = project.location(place.path, place.line, place.end_line)
-    return {"path": escape.plain(place.path), "text": escape.plain(statement), "location": location}
 
 
 def _suggestion(project: Project, answer: Answer, suggestion: Suggestion) -> Record:

@@ -1,7 +1,5 @@
 """The short phrases that diagnostics, lenses, actions and hovers share. Callers escape what these return."""
 
-from tacit.common.wording import counted
-from tacit.concerns.records import Concern
 from tacit.findings.records import Answer, Suggestion
 
 LONGEST_PATH = 40
@@ -28,14 +26,6 @@ def brief(answer: Answer, suggestion: Suggestion, longest: int = LONGEST_PATH) -
 
 def strength(answer: Answer, suggestion: Suggestion) -> str:
     return f"{suggestion.score:.0%}" if answer.calibrated else f"score {suggestion.score:.2g}"
-
-
-def concern_title(concern: Concern) -> str:
-    return concern.name if concern.name != concern.key else " · ".join(concern.key.split())
-
-
-def spread(concern: Concern) -> str:
-    return f"{counted(concern.statements, 'place')} in {counted(concern.files, 'file')}"
 
 
 def sentence(note: str) -> str:

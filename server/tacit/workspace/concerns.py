@@ -15,12 +15,15 @@ from tacit.common.progress import Progress, silent
 from tacit.concerns import model as models
 from tacit.concerns import revision, storage
 from tacit.concerns.corpus import Corpus
+from tacit.concerns.document import read_document
 from tacit.concerns.folder import Folder, Version
 from tacit.concerns.lexicon import Lexicon
 from tacit.concerns.snapshot import Snapshot
+from tacit.git import files
 from tacit.git.repository import NotARepository, Repository
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
+from tacit.source.text import decode, is_text
 from tacit.store import Store, user_cache
 
 
@@ -93,6 +96,16 @@ class Concerns:
     def afresh(self, seed: int, topics: int | None, progress: Progress = silent) -> Snapshot:
         """A fit of its own, which neither reads nor changes the stored model."""
         return self._snapshot_of(models.fit(self.read(progress), progress, seed, topics))
+
+    def committed(self, progress: Progress = silent) -> Snapshot:
+        """The concerns of HEAD's blobs alone, with their lines: for whatever leaves this machine."""
+        lexicon, repository = Lexicon(), self._folder.repository
+        assert repository, "only a repository has committed text"
+        tree = files.tree(repository, repository.head())
+        wanted = {path: tree[path] for path in self._folder.listing(self._settings) if path in tree}
+        texts = {blob: decode(data) for blob, data in files.read_blobs(repository, wanted.values()) if is_text(data)}
+        documents = {path: read_document(path, texts.get(blob, ""), lexicon) for path, blob in wanted.items()}
+        return self._snapshot_of(models.fit(Corpus(documents, lexicon), progress))
 
     def read(self, progress: Progress = silent) -> Corpus:
         """The statements of the folder as it is now."""
