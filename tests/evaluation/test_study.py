@@ -1,11 +1,13 @@
 import csv
 import json
+import sys
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from command import tacit
 from tacit.evaluation.scores import Trial
 from tacit.evaluation.study import average_precisions
 from tacit.evaluation.study_histories import ancestry
@@ -42,6 +44,13 @@ def test_the_study_writes_the_whole_grid(repo, tmp_path):
     assert len(rows) == 4 * 2 * 40 * 4
     assert {(row["queries"], row["map"]) for row in rows} == {("4", "1.0")}
     assert (tmp_path / "grid.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_plot_without_its_extra_is_refused_before_the_study(repo, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "'.[plot]'" in tacit(repo.root, "evaluate", "rules", "--plot", "grid.png").error
+    repo.commit_edits("a", "b", times=2)
+    assert tacit(repo.root, "evaluate", "rules", "--json").json["cells"]
 
 
 def test_a_query_does_not_see_its_own_commit(repo):

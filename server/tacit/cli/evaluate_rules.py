@@ -6,6 +6,7 @@ import argparse
 import csv
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
+from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 from statistics import fmean
@@ -27,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--commits", type=count, default=4000, metavar="N", help="the newest to read (default 4000)")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides what each query withholds")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write every cell of the grid")
-    parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the grid ({', '.join(_PICTURES)})")
+    parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the grid ({', '.join(_PICTURES)}); needs the plot extra")
     add_json(parser)
 
 
@@ -38,6 +39,11 @@ def run(arguments: argparse.Namespace) -> int:
 
     if arguments.plot and arguments.plot.suffix.lower() not in _PICTURES:
         raise TacitError(f"--plot takes a file that ends in one of {', '.join(_PICTURES)}")
+    if arguments.plot and not find_spec("matplotlib"):
+        raise TacitError(
+            "--plot needs matplotlib; in Tacit's clone, run `./run uv tool install --force '.[plot]'` "
+            "or `pipx install --force '.[plot]'`"
+        )
     for file in filter(None, (arguments.csv, arguments.plot)):
         if file.is_dir() or not file.parent.is_dir():
             raise TacitError(f"cannot write {file}: it is a folder, or its folder does not exist")
