@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--commits", type=count, default=4000, metavar="N", help="the newest to read (default 4000)")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides what each query withholds")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write every cell of the grid")
-    parser.add_argument("--plot", type=Path, metavar="FILE", help=f"draw the grid ({', '.join(_PICTURES)}); needs the plot extra")
+    parser.add_argument(
+        "--plot", type=Path, metavar="FILE", help=f"draw the grid ({', '.join(_PICTURES)}); needs the plot extra"
+    )
     add_json(parser)
 
 
