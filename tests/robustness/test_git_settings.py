@@ -108,6 +108,24 @@ def test_a_hunk_that_could_slide_stays_put(repo):
     assert list(read_patches(repository, [repository.head()])) == expected
 
 
+@pytest.mark.parametrize("attributes", [".gitattributes", ".git/info/attributes"])
+@pytest.mark.parametrize("hash_name", ["sha1", "sha256"])
+def test_no_diff_driver_or_attribute_bears_on_a_patch(tmp_path, monkeypatch, attributes, hash_name):
+    repo = ScriptedRepository(tmp_path / "project", init=False)
+    repo.git("init", "-q", f"--object-format={hash_name}")
+    for value in "12":
+        repo.commit(dict.fromkeys(["a.py", "b.rb", "c.go"], f"def run():\n  a\n  b\n  c = {value}\n"))
+    repo.write({attributes: "*.rb diff=mine\n*.go -diff\n"})
+    repo.git("add", "-A")
+    repo.git("config", "diff.mine.xfuncname", "^ +a")
+    (tmp_path / "gitconfig").write_text('[diff "python"]\nxfuncname = "^ +a"\n[diff "default"]\nbinary = true\n')
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    repository = Repository.discover(repo.root)
+    [(_, patches)] = read_patches(repository, [repository.head()])
+    headers = [hunks.split(b"\n")[1] for _, hunks in patches]
+    assert headers == [b"@@ -3,2 +3,2 @@ def run():", b"@@ -3,2 +3,2 @@ def run():", b"@@ -3,2 +3,2 @@"]
+
+
 @pytest.mark.parametrize("environment", ENVIRONMENTS, ids=" ".join)
 def test_environment(edited, monkeypatch, environment):
     expected = cold_answers(edited)

@@ -9,6 +9,7 @@ import pytest
 from command import best, counts, couple, suggest, tacit
 from scripted import ScriptedRepository
 from tacit.git.files import read_blobs
+from tacit.git.log import read_changes
 from tacit.git.repository import Repository
 
 EXPECTED = (["parser.py"], "grammar.txt")
@@ -82,6 +83,25 @@ def test_shallow_boundary_is_not_a_change(clone):
     assert counts(shallow.root, *PAIR) == (6, 6, 6)
     shallow.git("fetch", "-q", "--depth", "3")
     assert counts(shallow.root, *PAIR) == (1, 1, 1)
+
+
+def test_a_deepened_clone_answers_as_a_cold_one_does(coupled, clone):
+    coupled.commit_edits("parser.py", "grammar.txt", times=25)
+    coupled.commit_edits("parser.py", "other0.py", times=30)
+    shallow = clone("--depth", "54")
+    shallow.edit("parser.py")
+    before = suggest(shallow.root, "--level", "symbol")
+    shallow.git("fetch", "-q", "--deepen", "8")
+    warm = suggest(shallow.root, "--level", "symbol")
+    shutil.rmtree(shallow.root / ".git/tacit")
+    assert before["suggestions"] != warm["suggestions"]
+    assert warm == suggest(shallow.root, "--level", "symbol")
+
+
+def test_a_shallow_boundary_is_never_read_as_adding_every_file(clone):
+    repository = Repository.discover(clone("--depth", "2").root)
+    commits = read_changes(repository, [repository.resolve("HEAD~1"), repository.head()])
+    assert [sorted(change.path for change in commit.changes) for commit in commits] == [sorted(PAIR)]
 
 
 def test_clone_of_depth_one_says_why_it_is_silent(clone):

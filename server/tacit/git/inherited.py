@@ -25,7 +25,7 @@ def naming_work_tree(folder: Path) -> dict[str, str]:
     """The variables that make a work tree of this folder or of one above it, as people keep their dotfiles."""
     work_tree = _places.get("GIT_WORK_TREE")
     if work_tree and "GIT_DIR" in _places and folder.resolve().is_relative_to(work_tree):
-        return {name: str(place) for name, place in _places.items() if name != "GIT_INDEX_FILE"}
+        return {name: str(_places[name]) for name in ("GIT_DIR", "GIT_WORK_TREE")}
     return {}
 
 

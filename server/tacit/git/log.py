@@ -9,19 +9,13 @@ from typing import NamedTuple
 
 from tacit.git.files import present_blobs
 from tacit.git.repository import Repository
-from tacit.git.runner import GitFailed, as_text
+from tacit.git.runner import GitFailed, Runner, as_text
 
 _FAILURES_IN_A_ROW = 20
 _RENAMES = ("-M", "-l1000")
 _EXACT_RENAMES = ("-M100%",)
-_CONFIG = {
-    "core.attributesFile": str(Path(__file__).with_name("drivers")),
-    "core.bigFileThreshold": "2m",
-    # What a commit changed is kept under its hash, so it must depend on nothing else.
-    "core.useReplaceRefs": "false",
-    "diff.indentHeuristic": "true",
-    "diff.suppressBlankEmpty": "false",
-}
+_HERE = Path(__file__).parent
+_CONFIG = {"core.attributesFile": str(_HERE / "drivers"), "core.bigFileThreshold": "2m"}
 
 
 class PathChange(NamedTuple):
@@ -110,13 +104,13 @@ def _first_success(repository: Repository, sha: str, ways: Sequence[Sequence[str
 
 
 def _diff_tree(repository: Repository, shas: Sequence[str], way: Sequence[str]) -> Iterator[bytes]:
-    """Plumbing, unlike `git log`, ignores most of the user's diff and log settings."""
+    git = _objects_alone(repository, "sha256" if len(shas[0]) == 64 else "sha1")
     # A subject or a patch can hold any fixed separator.
     marker = os.urandom(12).hex()
     arguments = ("--stdin", "--always", "--root", "-r", "-z", "--raw", "--ignore-submodules=all", "--encoding=UTF-8")
     header = f"--format={marker}%H%x00%ae%x00%an%x00%at%x00%s"
     pending = bytearray()
-    with repository.git.stream("diff-tree", *arguments, *way, header, lines=shas, config=_CONFIG) as stream:
+    with git.stream("diff-tree", *arguments, *way, header, lines=shas, config=_CONFIG) as stream:
         while chunk := stream.read(1 << 16):
             searched = max(len(pending) - len(marker), 0)
             pending += chunk
@@ -124,6 +118,25 @@ def _diff_tree(repository: Repository, shas: Sequence[str], way: Sequence[str]) 
                 yield from filter(None, bytes(pending[:last]).split(marker.encode()))
                 del pending[:last]
     yield from filter(None, bytes(pending).split(marker.encode()))
+
+
+def _objects_alone(repository: Repository, hash_name: str) -> Runner:
+    """Git in an empty repository of ours that borrows the objects.
+
+    What a commit changed is kept under its hash, so no setting, attribute, graft or shallow boundary may bear on it.
+    Git has no switch for some of those, such as a diff driver's patterns and `info/attributes`.
+    """
+    empty = str(_HERE / "bare" / hash_name)
+    places = {"GIT_DIR": empty, "GIT_OBJECT_DIRECTORY": str(repository.common_dir / "objects")}
+    # Git 2.31 looks for the user's settings under HOME, whatever GIT_CONFIG_GLOBAL says.
+    user = {"HOME": empty, "XDG_CONFIG_HOME": empty, "GIT_CONFIG_GLOBAL": "/dev/null"}
+    others = {
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "GIT_ATTR_NOSYSTEM": "1",
+        "GIT_CONFIG_COUNT": "0",
+        "GIT_CONFIG_PARAMETERS": "",
+    }
+    return Runner(repository.root, places | user | others)
 
 
 def _parse(record: bytes) -> tuple[Commit, bytes]:
