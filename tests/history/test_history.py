@@ -89,6 +89,26 @@ def test_bots_reverts_and_ignored_revisions_couple_nothing(repo):
     assert read(repo) == ["a b"]
 
 
+def test_commits_of_white_space_or_modes_couple_nothing(repo):
+    repo.commit({"a": "f(1, 2)\n", "b": "if x:\n  y\n"})
+    repo.commit({"a": "f(1,\r\n  2)\r\n", "b": "if x:\n\ty\n\n"})
+    for name in "ab":
+        (repo.root / name).chmod(0o755)
+    repo.commit()
+    assert read(repo) == ["a b"]
+    repo.commit({"a": "f(1, 3)\n", "b": "if x:\n    y\n"})
+    assert read(repo) == ["a b", "a b"]
+
+
+def test_an_old_commit_is_compared_if_its_subject_speaks_of_layout(repo, monkeypatch):
+    monkeypatch.setattr("tacit.history.reader._ALWAYS_COMPARED", 1)
+    repo.commit({"a": "x\n", "b": "y\n"})
+    repo.commit({"a": " x\n", "b": " y\n"}, "Reindent")
+    repo.commit_edits("a", "b", message="Format dates as ISO")
+    repo.commit_edits("c")
+    assert read(repo) == ["a b", "a b", "c"]
+
+
 def test_only_unseen_commits_are_read(repo, monkeypatch):
     first = repo.commit_edits("a", "b", times=3)
     reader_of(repo).at(first, 30)

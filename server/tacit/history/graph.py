@@ -4,10 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Ints, no_ints, offsets
+from tacit.common.arrays import Flags, Ints, no_ints, offsets, spans
+
+
+class Ancestry(NamedTuple):
+    """Which of some marked commits each commit descends from, as a set in which bit i is the i-th oldest of them."""
+
+    alike: Ints
+    """For each place, the nearest marked commit, merge or root at or before it, which has the same set."""
+    sets: dict[int, int]
+    """By the place of such a commit."""
+    of_marked: list[int]
+
+    def of(self, place: int) -> int:
+        return self.sets[self.alike.item(place)]
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,27 @@ class Graph:
             parent_starts=np.concatenate((self.parent_starts, ends)),
             parents=np.concatenate((self.parents, links)),
         )
+
+    def ancestry(self, marked: Ints) -> Ancestry:
+        """`marked` holds places, in order. A commit counts among its own ancestors."""
+        places = np.arange(len(self.order))
+        if not len(marked):
+            return Ancestry(np.zeros_like(places), {0: 0}, [])
+        place_of = np.zeros(len(self), int)
+        place_of[self.order] = places
+        starts, ends = self.parent_starts[self.order], self.parent_starts[self.order + 1]
+        plain = ends - starts == 1
+        plain[marked] = False
+        alike = places.copy()
+        alike[plain] = place_of[self.parents[starts[plain]]]
+        while plain[alike].any():
+            alike = alike[alike]
+        joints = places[~plain]
+        sets = dict.fromkeys(joints.tolist(), 0) | {place: 1 << bit for bit, place in enumerate(marked.tolist())}
+        links, joint = spans(starts[joints], ends[joints])
+        for child, parent in zip(joints[joint].tolist(), alike[place_of[self.parents[links]]].tolist(), strict=True):
+            sets[child] |= sets[parent]
+        return Ancestry(alike, sets, [sets[place] for place in marked.tolist()])
 
     def at(self, commit: int) -> Graph:
         """Ordered for `commit`: its first parent's order, then what it merged, then itself.

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
-from tacit.common.arrays import Ints, spans
+from tacit.common.arrays import Ints
 from tacit.history.graph import Graph
 from tacit.history.identity import Identities
 from tacit.history.ledger import ADDED, UNREAD, Ledger
@@ -36,10 +36,13 @@ class History:
         """The blob of each file in the newest commit."""
         self.files = paths.add_all(tree)
         """Their numbers, in the same order."""
-        self.present = np.zeros(len(paths), bool)
-        self.present[self.files] = True
-
+        present = np.zeros(len(paths), bool)
+        present[self.files] = True
         order = graph.order
+        rows = ledger.rows(order)
+        self.identities = Identities(graph, rows, paths, present)
+        self.present = np.pad(present, (0, len(paths) - len(present)))
+
         self.author = ledger.author[order]
         self.time = ledger.time[order]
         counts = np.maximum(ledger.count[order], 0)
@@ -49,15 +52,12 @@ class History:
         if skipped:
             couples &= ~np.isin(order, list(graph.find(list(skipped)).values()))
 
-        rows, place = spans(ledger.first[order], ledger.first[order] + counts)
-        status, path = ledger.status[rows], ledger.path[rows]
-        self.identities = Identities(place, status, path, ledger.old_path[rows], self.present)
-        file = self.identities.resolve(path, place)
-        self.changes = place, path, file
+        place, file = rows.place, self.identities.resolve(rows.path, rows.place)
+        self.changes = place, rows.path, file
         """Every changed file's commit, path at the time and number, oldest first, even where it couples nothing."""
         kept = couples[place]
         self.transactions = Transactions.from_pairs(place[kept], file[kept], len(order), len(paths))
-        added = kept & (status == ADDED)
+        added = kept & (rows.status == ADDED)
         self.additions = place[added], file[added]
         """Each commit that created a file, with that file."""
         self.last_change = np.full(len(paths), -1)

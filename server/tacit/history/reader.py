@@ -16,6 +16,7 @@ from tacit.git.log import read_parents
 from tacit.git.repository import Repository
 from tacit.history.graph import Graph
 from tacit.history.history import History
+from tacit.history.layout import layout_only
 from tacit.history.ledger import Ledger
 from tacit.history.names import Names
 from tacit.history.records import read_records
@@ -24,8 +25,10 @@ from tacit.store import Store
 
 DEEPEST = 1_000_000
 """Commits. Older ones are left out."""
-_KIND = "history/1"
+_KIND = "history/2"
 _WORTH_SAVING = 50
+_ALWAYS_COMPARED = 1000
+"""The newest commits. Comparing text is slow, so older ones are compared only if their subject speaks of layout."""
 
 
 class HistoryReader:
@@ -54,8 +57,8 @@ class HistoryReader:
             self._graph = graph
         if self._unsaved >= _WORTH_SAVING and depth is None:
             self._save()
-        tree = self.tree(commit)
-        return History(graph, self._ledger, self._paths, self._authors, tree, largest_commit, self._ignored_revisions())
+        skipped = self._ignored_revisions() + ([] if depth else self._reformatting(graph, largest_commit, progress))
+        return History(graph, self._ledger, self._paths, self._authors, self.tree(commit), largest_commit, skipped)
 
     def tree(self, commit: str | None) -> Mapping[str, str]:
         """The last one is remembered, since a change and its history both need it. Any thread may call this."""
@@ -87,6 +90,13 @@ class HistoryReader:
         ledger.count[merges] = 0
         self._unsaved += len(unread) - len(ledger.unread(unread))
         self._ledger = ledger
+
+    def _reformatting(self, graph: Graph, largest_commit: int, progress: Progress) -> list[str]:
+        ledger, order = self._ledger, graph.order
+        suspect = ledger.about_layout[order]
+        suspect[-_ALWAYS_COMPARED:] = ledger.only_edits[order[-_ALWAYS_COMPARED:]]
+        shas = graph.shas(order[suspect & (ledger.count[order] <= largest_commit)])
+        return layout_only(self._repository, self._store, shas, progress)
 
     def _ignored_revisions(self) -> list[str]:
         listed = decode(read_inside(self._repository.root, ".git-blame-ignore-revs") or b"")
