@@ -120,7 +120,7 @@ def test_imports_only_what_it_needs(project):
     done = subprocess.run([sys.executable, "-c", program], cwd=project.root, capture_output=True, text=True)
     answer, modules = done.stdout.splitlines()
     assert json.loads(answer)["suggestions"]
-    heavy = {"numba", "pygls", "scipy", "rich", "tomlkit", "pathspec", "plotly", "matplotlib", "filelock"}
+    heavy = {"numba", "pygls", "scipy", "rich", "tomlkit", "pathspec", "matplotlib", "filelock"}
     assert heavy & set(modules.split()) == set()
 
 

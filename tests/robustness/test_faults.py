@@ -137,7 +137,7 @@ def test_full_disk(project, clean, size):
 
 def test_a_report_that_does_not_fit_leaves_the_last_one(project):
     project.write({"tacit-report.html": "the last one"})
-    done = project.tacit("report", preexec_fn=disk_that_holds(2_000_000))
+    done = project.tacit("report", preexec_fn=disk_that_holds(20_000))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert [file.read_text() for file in project.root.glob("*tacit-report*")] == ["the last one"]
 

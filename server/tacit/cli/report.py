@@ -25,20 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from tacit.report.contents import gather
     from tacit.report.page import render
-    from tacit.workspace.concerns import Concerns
 
     file: Path = arguments.output
-    workspace = open_workspace()
+    workspace = open_workspace({"base": "HEAD"})
     if not file.parent.is_dir():
         raise TacitError(f"{file.parent} is not a folder")
     if os.path.lexists(file) and not stat.S_ISREG(file.lstat().st_mode):
         raise TacitError(f"{file} is not a plain file; choose another with --output")
-    concerns = Concerns(workspace.root, workspace.store, workspace.settings)
     with progress_bar() as progress:
-        history = workspace.read_history(progress)
-        concerns.refresh(progress)
-        progress("Drawing", 0, 0)
-        page = render(workspace.root.name, gather(workspace, history, concerns.snapshot, concerns.left_out))
+        page = render(workspace.root.name, gather(workspace, progress))
     replace_file(file, page.encode())
     print_line(str(file.resolve()))
     return 0

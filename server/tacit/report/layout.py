@@ -6,12 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import networkx
 import numpy as np
 import squarify
+from scipy.sparse import csgraph
 
-_HEADING = 17
+from tacit.common.arrays import Floats
+
+_HEADING = 19
 _MARGIN = 3
+_ROUNDS = 200
 
 
 class Box(NamedTuple):
@@ -57,21 +60,39 @@ def file_map(lines: Mapping[str, int]) -> tuple[dict[str, Box], list[tuple[str, 
     return files, folders
 
 
-def clusters(edges: Iterable[tuple[str, str]]) -> dict[str, tuple[float, float]]:
+def clusters(edges: Sequence[tuple[int, int]]) -> dict[int, tuple[float, float]]:
     """A point for each end of an edge. Each connected group has a part of the canvas to itself."""
-    graph = networkx.Graph(list(edges))
-    groups = sorted((sorted(group) for group in networkx.connected_components(graph)), key=lambda g: (-len(g), g))
+    if not edges:
+        return {}
+    nodes, ends = np.unique(np.ravel(edges), return_inverse=True)
+    linked = np.zeros((len(nodes), len(nodes)))
+    linked[ends[0::2], ends[1::2]] = 1
+    steps = csgraph.shortest_path(linked, directed=False)
+    groups = sorted({tuple(np.flatnonzero(np.isfinite(row))) for row in steps}, key=lambda group: (-len(group), group))
     points = {}
-    for group, box in zip(groups, _divide(CANVAS, [len(g) for g in groups]) if groups else [], strict=True):
-        cluster = networkx.Graph()
-        cluster.add_nodes_from(group)
-        cluster.add_edges_from(graph.edges(group))
-        placed = networkx.kamada_kawai_layout(cluster) if len(group) > 3 else networkx.circular_layout(cluster)
-        spots = np.array([placed[name] for name in group])
-        if len(group) == 2:  # Labels are wide, so a pair reads best one above the other.
-            spots = np.array([[0.0, 0.0], [0.0, 1.0]])
-        spots = (spots - (spots.max(0) + spots.min(0)) / 2) / np.maximum(np.ptp(spots, axis=0), 1e-6)
+    for group, box in zip(groups, _divide(CANVAS, [len(group) ** 1.15 for group in groups]), strict=True):
+        spots = np.array([[0.0, 0.0], [0.0, 1.0]])  # Labels are wide, so a pair reads best one above the other.
+        if len(group) > 2:  # The power curls up long chains, which leaves room for the dense parts.
+            spots = _spread(steps[np.ix_(group, group)] ** 0.65)
+        spots = (spots - (spots.max(0) + spots.min(0)) / 2) / np.maximum(np.ptp(spots, axis=0), 1)
         filled = 1 - 0.85 / math.sqrt(len(group))
-        for name, (x, y) in zip(group, spots * filled + 0.5, strict=True):
-            points[name] = (float(box.x + x * box.width), float(box.y + y * box.height))
+        for node, (x, y) in zip(nodes[list(group)].tolist(), spots * filled + 0.5, strict=True):
+            points[node] = (float(box.x + x * box.width), float(box.y + y * box.height))
     return points
+
+
+def _spread(steps: Floats) -> Floats:
+    """Points about as far apart as they are steps apart in the graph, by stress majorization from a circle."""
+    angles = np.linspace(0, 2 * np.pi, len(steps), endpoint=False)
+    spots: Floats = np.column_stack((np.cos(angles), np.sin(angles)))
+    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
+    solver = np.linalg.pinv(csgraph.laplacian(weights))
+    for _ in range(_ROUNDS):
+        apart = np.maximum(np.linalg.norm(spots[:, None] - spots, axis=2), 1e-9)
+        spots = solver @ csgraph.laplacian(weights * steps / apart) @ spots
+    return spots
+
+
+def rounded(numbers: Iterable[float]) -> list[float]:
+    """Finer than a pixel at the deepest zoom."""
+    return [round(number, 2) for number in numbers]

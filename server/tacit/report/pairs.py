@@ -1,4 +1,4 @@
-"""The pairs of files that are worth drawing."""
+"""Each file's usual partners, and the pairs among them that are worth drawing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,68 +7,72 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from tacit.common.arrays import Ints
 from tacit.history.history import History
 from tacit.settings.schema import Settings
 
-MOST_PAIRS = 4000
 _PARTNERS_A_FILE = 8
 _FEWEST_COMMITS = 2
-_WEAKEST = 0.05
-_DRAWN_FILES = 90
+_DRAWN_FROM = 100
+_DRAWN_FILES = 80
 _DRAWN_A_FILE = 2
-_COMMITS_A_PAIR = 5
 # Commits added to each file's count, so that 2 of 2 ranks below 40 of 60.
-_DOUBT = 15
+_SMOOTHING = 15
 
 
 class Pair(NamedTuple):
-    paths: tuple[str, str]
+    files: tuple[int, int]
     together: int
     strength: float
     """From 0 to 1: the cosine measure, lowered where commits are few."""
-    shas: list[str]
-    """The newest commits that changed both."""
 
 
-def strongest_pairs(history: History, settings: Settings) -> list[Pair]:
-    """Best first. A pair is kept if it is among the best few of either file."""
+class Partners(NamedTuple):
+    pairs: list[Pair]
+    """Best first. Files are positions in the paths that were asked about."""
+    best: list[list[int]]
+    """For each file, the pairs that it is most often part of, most often first."""
+    totals: list[int]
+    """For each file, how many partners it has in all."""
+
+
+def find_partners(history: History, paths: Sequence[str], files: Ints, settings: Settings) -> Partners:
     transactions = history.transactions
-    paths = sorted(path for path in history.tree if not settings.ignores(path))
-    files = np.array([history.file_of(path) for path in paths], np.int64)
     holds = sparse.csr_array(
         (np.ones(len(transactions.items), np.int32), transactions.items, transactions.starts),
         shape=(len(transactions), len(transactions.counts)),
     )[:, files]
-    shared = sparse.triu(holds.T @ holds, 1).tocoo()
-    counts = transactions.counts[files] + _DOUBT
-    strength = shared.data / np.sqrt(counts[shared.row] * counts[shared.col])
+    shared = (holds.T @ holds).tocsr()
+    counts = transactions.counts[files] + _SMOOTHING
+    chosen: list[list[Pair]] = []
+    totals = []
+    for file, path in enumerate(paths):
+        row = slice(shared.indptr[file], shared.indptr[file + 1])
+        others, together = shared.indices[row], shared.data[row]
+        kept = (together >= _FEWEST_COMMITS) & (others != file)
+        if settings.muted:
+            kept[kept] = [not settings.mutes(path, paths[other]) for other in others[kept]]
+        others, together = others[kept], together[kept]
+        strength = together / np.sqrt(counts[file] * counts[others])
+        best = np.lexsort((others, -strength, -together))[:_PARTNERS_A_FILE]
+        found = zip(others[best].tolist(), together[best].tolist(), strength[best].tolist(), strict=True)
+        chosen.append([Pair((min(file, other), max(file, other)), *rest) for other, *rest in found])
+        totals.append(len(others))
     # Of two pairs that are as tight, the one that people meet more often matters more.
-    order = np.lexsort((shared.col, shared.row, -strength * shared.data**0.4))
-
-    pairs: list[Pair] = []
-    partners: Counter[str] = Counter()
-    for at in order[(shared.data[order] >= _FEWEST_COMMITS) & (strength[order] >= _WEAKEST)]:
-        ends = shared.row[at], shared.col[at]
-        first, second = (paths[end] for end in ends)
-        if min(partners[first], partners[second]) >= _PARTNERS_A_FILE or settings.mutes(first, second):
-            continue
-        partners.update((first, second))
-        both = np.intersect1d(transactions.holding(files[ends[0]]), transactions.holding(files[ends[1]]))
-        pairs.append(Pair((first, second), len(both), float(strength[at]), history.shas(both[::-1][:_COMMITS_A_PAIR])))
-        if len(pairs) == MOST_PAIRS:
-            break
-    return pairs
+    pairs = sorted({pair for some in chosen for pair in some}, key=lambda p: (-p.strength * p.together**0.4, p.files))
+    numbers = {pair: number for number, pair in enumerate(pairs)}
+    return Partners(pairs, [[numbers[pair] for pair in some] for some in chosen], totals)
 
 
-def readable_graph(pairs: Sequence[Pair]) -> list[tuple[str, str]]:
+def readable_graph(pairs: Sequence[Pair]) -> list[int]:
     """The best pairs, up to as many files and lines as a screen can label."""
-    edges = []
-    lines: Counter[str] = Counter()
-    for pair in pairs:
-        crowded = min(lines[path] for path in pair.paths) >= _DRAWN_A_FILE
-        if not crowded and len(lines.keys() | pair.paths) <= _DRAWN_FILES:
-            edges.append(pair.paths)
-            lines.update(pair.paths)
+    drawn = []
+    lines: Counter[int] = Counter()
+    for number, pair in enumerate(pairs[:_DRAWN_FROM]):
+        crowded = min(lines[file] for file in pair.files) >= _DRAWN_A_FILE
+        if not crowded and len(lines.keys() | pair.files) <= _DRAWN_FILES:
+            drawn.append(number)
+            lines.update(pair.files)
             if len(lines) >= _DRAWN_FILES:
                 break
-    return edges
+    return drawn

@@ -1,61 +1,67 @@
 // The panel that explains what is chosen.
 
-const statementLine = ({ line, text }) => element("div", "statement", element("span", "faint", line), element("span", "", text));
+const heading = (text) => element("h2", "", wrapping(text));
+const paragraph = (text, className = "faint") => element("p", className, sentence(text));
+
+function placesUnder(item, title, places) {
+  const statement = ({ line, text }) => element("div", "statement", element("span", "faint", line), element("span", "", wrapping(text)));
+  return element("div", "place", link("", item, wrapping(title)), places.map(statement));
+}
 
 function concernDetails(concern) {
   const fullest = [...concern.files].sort(([, a], [, b]) => b.length - a.length);
   return [
-    element("h2", "", concern.name),
+    heading(concern.name),
     element("div", "words", concern.words.map((word) => element("span", "", word))),
-    element("p", "faint", `${concernRow(concern).lastChild.textContent}; subtlety ${concern.subtlety.toFixed(2)}`),
-    fullest.map(([file, statements]) => element("div", "place", button("link", file, file.path), statements.map(statementLine))),
+    section(spread(concern), firstOf(fullest, 50, ([file, places]) => placesUnder(file, file.path, places))),
   ];
 }
+
+// Said beside each count of a file's commits, since git would give a higher one.
+function leftOut({ commits, large, mechanical }) {
+  const parts = [
+    large && `${number(large)} that changed more than ${report.graph.largestCommit} files`,
+    mechanical && `${number(mechanical)} from bots, reverts or reformatting`,
+  ].filter(Boolean);
+  return parts.length ? ` Of ${number(commits + large + mechanical)} in all, that leaves out ${parts.join(", and ")}.` : "";
+}
+
+const commitCount = (file) => counted(file.commits, file.large || file.mechanical ? "counted commit" : "commit");
 
 function pairDetails(pair) {
-  const share = (file) =>
-    element(
-      "div",
-      "place",
-      button("link", file, file.path),
-      Object.assign(element("meter", ""), { value: pair.together / file.commits }),
-      element("small", "", `${percent(pair.together, file.commits)} of its ${counted(file.commits, "commit")} also changed the other`),
-    );
-  const commit = ([sha, day, subject]) => element("div", "commit", subject, element("small", "", `${sha} · ${day}`));
+  const share = (file) => {
+    const value = pair.together / file.commits;
+    const note = `${Math.round(100 * value)}% of its ${commitCount(file)} also changed the other.${leftOut(file)}`;
+    return element("div", "place", link("", file, wrapping(file.path)), Object.assign(element("meter"), { value }), element("small", "", note));
+  };
+  const commit = ([sha, day, subject]) => element("div", "commit", wrapping(subject), element("small", "", `${sha} · ${day}`));
   return [
-    element("h2", "", `Together in ${counted(pair.together, "commit")}`),
+    heading(`Together in ${counted(pair.together, "commit")}`),
     pair.files.map(share),
-    section("The newest of them", pair.commits.map((index) => commit(report.commits[index]))),
+    section(pair.commits.length < pair.together ? "The newest of them" : "Commits", pair.commits.map((index) => commit(report.graph.commits[index]))),
   ];
 }
 
-function fileDetails(file) {
-  const partnerRow = (pair) =>
-    row(pair, [partner(pair, file).path], `in ${pair.together} of this file's ${counted(file.commits, "commit")}`);
-  const concern = ([held, statements]) => element("div", "place", button("link", held, held.name), statements.map(statementLine));
+function fileDetails(file, view) {
+  const partnerRow = (pair) => row(pair, [partner(pair, file).path], `in ${number(pair.together)} of this file's ${commitCount(file)}`);
+  const part = file.best.length < file.partners ? ` (the first ${file.best.length} of ${number(file.partners)})` : "";
+  const alone = report.graph.notes.join(" ") || "No other file here is in more than one of its counted commits, muted ones aside.";
+  const partners = section(`Changes with${part}`, file.best.length ? file.best.map(partnerRow) : [paragraph(alone)]);
+  const held = Object.entries(KINDS).map(([kind, { title }]) => {
+    const own = [...file.concerns].filter(([concern]) => concern.kind === kind);
+    return section(title, firstOf(own, 20, ([concern, places]) => placesUnder(concern, concern.name, places)));
+  });
   return [
-    element("h2", "", file.path),
-    element("p", "faint", counted(file.commits, "commit"), file.lines ? `, ${counted(file.lines, "line")}` : ""),
-    section("Changes with", [...file.pairs].sort((a, b) => b.together - a.together).map(partnerRow)),
-    section("Concerns", [...file.concerns].map(concern)),
+    heading(file.path),
+    paragraph(`${file.lines ? `${counted(file.lines, "line")}, ` : ""}${commitCount(file)}.${leftOut(file)}`),
+    view === "co-change" ? [partners, held] : [held, partners],
   ];
 }
 
-const INTRODUCTIONS = {
-  concerns: [
-    "Concerns",
-    "A subtle concern is a small job, such as checking a limit or tracing a call, that is done in many places and has no file of its own.",
-    "The map lights the statements of every concern. Choose one to see where it runs.",
-  ],
-  pairs: [
-    "Co-change",
-    "Files that commits keep changing together, whether or not one names the other.",
-    "The graph shows the strongest pairs. Choose a pair for the commits behind it, or any file for its partners.",
-  ],
-};
-
-function details(view, chosen) {
-  if (chosen) return { concern: concernDetails, pair: pairDetails, file: fileDetails }[chosen.kind](chosen);
-  const [title, ...paragraphs] = INTRODUCTIONS[view];
-  return [element("h2", "", title), [...paragraphs, ...report.notes].map((text) => element("p", "place", text))];
+function details({ view, kind, key }, chosen) {
+  if (chosen) return ({ pair: pairDetails, file: fileDetails }[kind] ?? concernDetails)(chosen, view);
+  if (kind) return [heading("Not in this report"), element("p", "", `The address names a ${kind} that is not here: `, wrapping(key))];
+  const { title, about, notes } = VIEWS[view];
+  const keys = "Keys: `/` to search, `↑` `↓` to step, `Enter` for details, `Esc` to go back.";
+  return [heading(title), [about, ...notes].map((text) => paragraph(text, "place")), paragraph(keys, "place faint")];
 }

@@ -1,60 +1,70 @@
-"use strict";
-// The report's data, and small builders. A repository's text enters the page only as text nodes.
-
-const report = JSON.parse(document.getElementById("contents").textContent);
-for (const file of report.files) Object.assign(file, { kind: "file", concerns: new Map(), pairs: [] });
-for (const pair of report.pairs) {
-  Object.assign(pair, { kind: "pair", files: pair.files.map((index) => report.files[index]) });
-  for (const file of pair.files) file.pairs.push(pair);
-}
-for (const concern of report.concerns) {
-  Object.assign(concern, { kind: "concern", files: new Map() });
-  for (const [index, line, text] of concern.statements) {
-    const file = report.files[index];
-    if (!concern.files.has(file)) concern.files.set(file, []);
-    concern.files.get(file).push({ line, text });
-    file.concerns.set(concern, concern.files.get(file));
-  }
-}
+// Small builders. A repository's text enters the page only as text nodes.
 
 const byId = (id) => document.getElementById(id);
-const baseName = (file) => file.path.slice(file.path.lastIndexOf("/") + 1);
-const partner = (pair, file) => pair.files.find((other) => other !== file);
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
+const number = (value) => value.toLocaleString("en");
+const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
-  made.className = className;
+  if (className) made.className = className;
   for (const child of children.flat(Infinity)) made.append(child);
   return made;
 }
 
-function button(className, target, ...children) {
-  const made = element("button", className, ...children);
-  made.onclick = () => choose(target);
-  return made;
+// Code or a path, which may wrap between its parts, and inside a name only if that is too long for a line.
+function wrapping(text) {
+  const pieces = text.split(/(?<=[/([, ]|->|::)/).flatMap((piece) => (piece.length > 30 ? piece.split(/(?<=[._])|(?<=[a-z])(?=[A-Z])/) : piece));
+  return pieces.flatMap((piece, index) => (index ? [element("wbr"), piece] : piece));
 }
 
-function row(target, titles, note) {
-  const made = button("row", target, titles.map((title) => element("span", "", title)), element("small", "", note));
-  made.target = target;
-  return made;
+// A sentence of Tacit's own, in which backticks mark code.
+const sentence = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", "", wrapping(part)) : part));
+
+function link(className, item, ...children) {
+  return Object.assign(element("a", className, ...children), { item, href: address(choosing(item)), tabIndex: -1 });
 }
 
-function concernRow(concern) {
-  const spread = `${counted(concern.statements.length, "statement")} in ${counted(concern.files.size, "file")}`;
-  return row(concern, [concern.name], spread);
-}
-
-function pairRow(pair) {
-  return row(pair, pair.files.map((file) => file.path), `together in ${counted(pair.together, "commit")}`);
-}
-
-function fileRow(file) {
-  return row(file, [file.path], `${counted(file.concerns.size, "concern")}, ${counted(file.pairs.length, "partner")}`);
+function row(item, titles, note) {
+  return link("row", item, titles.map((title) => element("span", "", wrapping(title))), element("small", "", note));
 }
 
 function section(title, children) {
   return children.length ? [element("h3", "", title), children] : [];
 }
+
+// The first few items, and a button that adds more: drawing thousands would stall each key press.
+function firstOf(items, most, draw) {
+  if (items.length <= most) return items.map(draw);
+  const more = Object.assign(element("button", "row more", `Show more (${number(items.length - most)} left)`), { tabIndex: -1 });
+  more.onclick = () => {
+    const added = firstOf(items.slice(most), 200, draw);
+    more.replaceWith(...added);
+    (added[0].querySelector("a") ?? added[0]).focus();
+  };
+  return [...items.slice(0, most).map(draw), more];
+}
+
+// A panel is one stop for Tab, however many links it has. Arrows, Home and End move among them.
+const stops = (panel) => [...panel.querySelectorAll("a, button")];
+
+function setStop(panel, stop = panel.querySelector("a, button")) {
+  for (const before of panel.querySelectorAll('[tabindex="0"]')) before.tabIndex = -1;
+  if (stop) stop.tabIndex = 0;
+}
+
+function stepWithArrows(panel, onStep) {
+  panel.addEventListener("focusin", ({ target }) => target !== panel && setStop(panel, target));
+  panel.addEventListener("keydown", (event) => {
+    const all = stops(panel);
+    const at = all.indexOf(event.target);
+    const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: all.length - 1 }[event.key];
+    if (next === undefined || isShortcut(event)) return;
+    if (all[next]) {
+      event.preventDefault();
+      all[next].focus();
+    }
+    onStep?.(all[next], next);
+  });
+}
+
+const isShortcut = (event) => event.ctrlKey || event.metaKey || event.altKey;

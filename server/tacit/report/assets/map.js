@@ -1,56 +1,53 @@
-// The map of the files, with the statements of some concerns lit up.
+// The map of the files, with the places of some concerns lit up.
 
-function boxes(items, trace) {
-  const side = (read) => items.map(({ box }) => read(...box));
-  return {
-    type: "bar",
-    x: side((x, y, width) => x + width / 2),
-    width: side((x, y, width) => width),
-    base: side((x, y) => y),
-    y: side((x, y, width, height) => height),
-    hoverinfo: "skip",
-    ...trace,
-  };
-}
+const mapped = files.filter((file) => file.box);
+const rectangle = ([x, y, width, height], className, item) => shape("rect", { x, y, width, height, class: className }, { item });
 
-function statementStroke(file, { line }, heading) {
-  const [x, y, width, height] = file.box;
-  const level = y + heading + ((height - heading) * (Math.min(line, file.lines) - 0.5)) / file.lines;
-  return [[x + width * 0.08, level], [x + width * 0.92, level]];
-}
+function mapFigure(view, chosen) {
+  const concern = chosen?.places ? chosen : null;
+  const lit = concern?.files ?? byFile(KINDS[VIEWS[view].kind].items.flatMap(({ places }) => places));
 
-function mapFigure(concerns, chosenFile) {
-  const files = report.files.filter((file) => file.box);
-  const lit = new Map();
-  for (const concern of concerns) {
-    for (const [file, statements] of concern.files) lit.set(file, [...(lit.get(file) ?? []), ...statements]);
-  }
-  const tinted = (file) => concerns.length === 1 && lit.has(file);
-  const describe = (file) => [file.path, `${counted(file.lines, "line")}, ${counted(lit.get(file)?.length ?? 0, "statement")} lit`];
-  const [held, plain] = [colour("held"), colour("file")];
-
-  function traces([across, down]) {
-    const named = (name, [x, y, width, height]) => {
-      const text = height * down > 2 * LABEL.height && width * across > 30 && shortened(name, width * across - 6);
-      return text ? [{ text, at: [x + 3 / across, y + 9 / down] }] : [];
+  function shapes(screen) {
+    const inView = (box) => screen.visible(screen.box(box));
+    const name = (text, box, className) => {
+      const [x, y, width, height] = inView(box) ?? [];
+      return width > 30 && height > LINE + 2 ? screen.label(shortened(text, width - 6), [[x + 3, y + 1]], className) : [];
     };
-    const fileNames = (wanted) => files.filter((file) => tinted(file) === wanted).flatMap((file) => named(baseName(file), file.box));
-    const marks = files.flatMap((file) => {
-      const heading = named(baseName(file), file.box).length ? (LABEL.height + 3) / down : 0;
-      return (lit.get(file) ?? []).map((statement) => statementStroke(file, statement, heading));
+    const folders = report.map.folders.filter(([, box]) => inView(box));
+    const shown = mapped.filter((file) => inView(file.box));
+    const held = (file) => concern && lit.has(file);
+    const labels = [
+      // A heading that has left the view would lie on the folder's files.
+      folders.map(([text, box]) => (screen.box(box)[1] > -1 ? name(text, box, "folder") : [])),
+      shown.map((file) => name(file.name, file.box, held(file) || file === chosen ? "" : "faint")),
+    ];
+    const stripes = shown.filter((file) => lit.has(file)).map((file) => {
+      const [x, y, width, height] = screen.box(file.box);
+      const top = width > 30 && height > 2 * LINE ? LINE + 2 : 0;
+      const perLine = (height - top) / file.lines;
+      const stripe = ({ line, end }) => {
+        const thickness = Math.max((end - line + 1) * perLine, concern ? 2 : 1);
+        const level = Math.min(top + (line - 1) * perLine, height - thickness);
+        return `M${x + width * 0.08} ${y + level}h${width * 0.84}v${thickness}h${-width * 0.84}z`;
+      };
+      return shape("path", { d: lit.get(file).map(stripe).join(""), class: concern ? "stripes" : "stripes all" });
     });
     return [
-      boxes(report.folders, { marker: { color: colour("panel"), line: { color: colour("rule"), width: 1 } } }),
-      boxes(files, {
-        marker: { color: files.map((file) => (tinted(file) ? held : plain)), line: { color: colour("page"), width: 1 } },
-        ...clickable(files, describe),
-      }),
-      boxes(chosenFile?.box ? [chosenFile] : [], { marker: { color: "rgba(0,0,0,0)", line: { color: colour("link"), width: 3 } } }),
-      strokes(marks, { line: { color: colour("lit"), width: concerns.length === 1 ? 2 : 1 }, opacity: concerns.length === 1 ? 1 : 0.55 }),
-      labels(report.folders.flatMap(({ name, box }) => named(name, box)), "middle right", "text"),
-      labels(fileNames(false), "middle right", "faint"),
-      labels(fileNames(true), "middle right", "text"),
+      folders.map(([, box]) => rectangle(screen.box(box), "folder")),
+      shown.map((file) => rectangle(screen.box(file.box), held(file) ? "file held" : "file", file)),
+      stripes,
+      chosen?.box ? rectangle(screen.box(chosen.box), "chosen") : [],
+      labels,
     ];
   }
-  return { scene: "map", traces, legend: "A box is a file, sized by its lines. A stripe is a statement, at its place in the file." };
+
+  const wanted = (concern ? [...lit.keys()] : [chosen]).filter((file) => file?.box);
+  const whole = ({ box: [x, y, width, height] }) => [[x + 0.1, y + 0.1], [x + width - 0.1, y + height - 0.1]];
+  const touched = ({ box: [x, y, width, height] }) => [[clamp(camera.x, x, x + width), clamp(camera.y, y, y + height)]];
+  return {
+    scene: "map",
+    shapes,
+    sight: wanted.flatMap(concern ? whole : touched),
+    legend: "A box is a source file, sized by its lines. A stripe is a statement, at its place in the file.",
+  };
 }

@@ -1,4 +1,5 @@
 from itertools import combinations
+from math import dist
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 from tacit.report.layout import CANVAS, clusters, file_map
 
 PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=4).map(lambda parts: "/".join(parts) + ".py")
-NAMES = st.sampled_from("abcdefghij")
+NODES = st.integers(0, 12)
 
 
 def overlap(a, b):
@@ -29,8 +30,9 @@ def test_a_chain_of_folders_has_one_heading():
     ]
 
 
-@given(st.lists(st.tuples(NAMES, NAMES).filter(lambda edge: edge[0] != edge[1])))
-def test_every_end_of_an_edge_is_on_the_canvas(edges):
+@given(st.lists(st.tuples(NODES, NODES).filter(lambda edge: edge[0] != edge[1])))
+def test_every_end_of_an_edge_has_a_point_of_its_own_on_the_canvas(edges):
     points = clusters(edges)
     assert points.keys() == {name for edge in edges for name in edge}
     assert all(0 < x < CANVAS.width and 0 < y < CANVAS.height for x, y in points.values())
+    assert all(dist(a, b) > 10 for a, b in combinations(points.values(), 2))
