@@ -17,9 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 LARGEST_STORE = 2 << 30
+HASTY, PATIENT = 0.25, 10.0
+"""Seconds to wait for another process's lock: where somebody waits for an answer, and where the aim is to store."""
 _LARGE_VALUE = 1 << 20
 _KEYS_A_QUERY = 500
-_FILES = ("index.sqlite", "index.sqlite-wal", "index.sqlite-shm", "index.sqlite-journal")
+_IN_GIT = "tacit"
+_FILES = ("cache.sqlite", "cache.sqlite-wal", "cache.sqlite-shm", "cache.sqlite-journal")
+_UNSAFE_FILES = "index.sqlite*"
+"""Version 0.1 kept uncommitted text in them."""
 _DAMAGED = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT}
 _TABLE = "entry (kind TEXT, key TEXT, checksum INTEGER, value BLOB, UNIQUE (kind, key))"
 
@@ -33,24 +38,43 @@ def user_cache(owner: Path) -> Path:
 
     import platformdirs
 
-    return platformdirs.user_cache_path("tacit") / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
+    top = platformdirs.user_cache_path("tacit")
+    _delete(top.glob(f"*/{_UNSAFE_FILES}"))
+    return top / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
 
 
 def cache_folder(git_directory: Path) -> Path:
     """Where the store of a repository goes."""
-    own = git_directory / "tacit"
-    usable = own.is_dir() and not own.is_symlink() if os.path.lexists(own) else True
-    return own if usable and os.access(own if own.exists() else git_directory, os.W_OK) else user_cache(git_directory)
+    own = git_directory / _IN_GIT
+    with suppress(OSError):
+        if not own.is_symlink():
+            own.mkdir(0o700, exist_ok=True)
+            _delete(own.glob(_UNSAFE_FILES))
+            # Only a write can tell: on Windows, `os.access` calls every folder writable.
+            probe = own / f"probe-{os.getpid()}-{threading.get_ident()}"
+            probe.touch(exist_ok=False)
+            probe.unlink()
+            return own
+    return user_cache(git_directory)
+
+
+def _delete(files: Iterable[Path]) -> None:
+    for file in files:
+        with suppress(OSError):
+            file.unlink()
 
 
 class Store:
     """For threads and processes to share. A kind names its format, as in "commit/1": a new format is a new kind."""
 
-    def __init__(self, folder: Path, limit: int = LARGEST_STORE) -> None:
+    def __init__(self, folder: Path, limit: int = LARGEST_STORE, timeout: float = HASTY) -> None:
         self.folder = folder
         self.limit = limit
         self.problem: str | None = None
         """Why the last write was not kept, for telling the user."""
+        self.timeout = timeout
+        self.locked = False
+        """Whether that was another process's lock. Until a write succeeds, no call waits for it again."""
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
 
@@ -88,7 +112,7 @@ class Store:
                         blob.write(value)
                 while _bytes_used(database) > self.limit and _drop_oldest(database):
                     pass
-            self.problem = None
+            self.problem, self.locked = None, False
 
         if values:
             self._attempt(write)
@@ -105,12 +129,17 @@ class Store:
         for array in (np.array(list(arrays)), *arrays.values()):
             np.save(stream, array, allow_pickle=False)
         self.put(kind, {key: stream.getvalue()})
+        # The value that this replaced may quote a deleted file, and must not linger in the log.
+        if not self.problem:
+            self._attempt(lambda database: database.executescript("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def size(self) -> int:
         return self._attempt(_bytes_used) or 0
 
     def clear(self) -> None:
-        self._attempt(lambda database: database.executescript("DELETE FROM entry; VACUUM"))
+        self._attempt(
+            lambda database: database.executescript("DELETE FROM entry; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
+        )
 
     def close(self) -> None:
         with self._lock:
@@ -122,23 +151,27 @@ class Store:
             for last_try in (False, True):
                 try:
                     self._database = self._database or self._connect()
+                    self._database.execute(f"PRAGMA busy_timeout = {0 if self.locked else 1000 * self.timeout:.0f}")
                     return work(self._database)
                 except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
                     log.info("cache in %s: %s", self.folder, error)
                     self._disconnect()
                     if last_try or not _is_damage(error):
                         self.problem = str(error)
+                        self.locked = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
                         break
-                    for name in _FILES:
-                        with suppress(OSError):
-                            (self.folder / name).unlink()
+                    _delete(self.folder / name for name in _FILES)
         return None
 
     def _connect(self) -> sqlite3.Connection:
         if any(path.is_symlink() for path in (self.folder, *(self.folder / name for name in _FILES))):
             raise OSError(f"{self.folder} is or holds a link")
-        self.folder.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(self.folder / _FILES[0], timeout=5, check_same_thread=False)
+        # A deleted repository's folders must not come back, or `git clone` would refuse the place.
+        self.folder.mkdir(0o700, parents=self.folder.name != _IN_GIT, exist_ok=True)
+        with suppress(OSError):
+            self.folder.chmod(0o700)
+        timeout = 0 if self.locked else self.timeout
+        database = sqlite3.connect(self.folder / _FILES[0], timeout, check_same_thread=False)
         try:
             # A stranger's archive can bring a cache whose views or triggers never end.
             if {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")} - {f"CREATE TABLE {_TABLE}", None}:
@@ -147,6 +180,7 @@ class Store:
                 f"""
                 PRAGMA page_size = 16384;
                 PRAGMA journal_mode = WAL;
+                PRAGMA secure_delete = ON;
                 PRAGMA synchronous = NORMAL;
                 PRAGMA journal_size_limit = 8000000;
                 CREATE TABLE IF NOT EXISTS {_TABLE};

@@ -117,6 +117,7 @@ async def test_a_missing_git_is_told_once(start, project, monkeypatch, tmp_path)
 
     with pytest.raises(JsonRpcException, match="git is not installed"):
         await editor.suggested()
+    await editor.until(lambda: editor.client.messages)
     assert [message.message for message in editor.client.messages] == ["Tacit: git is not installed, or not on PATH"]
 
 

@@ -50,7 +50,7 @@ async def test_a_wrong_key_gets_one_message_and_the_rest_works(start, project):
     editor.configure(hovers=False)
     await editor.suggested()
 
-    (message,) = editor.client.messages
+    (message,) = await editor.until(lambda: editor.client.messages)
     assert "tacit.toml" in message.message
     assert "eagerness" in message.message
 

@@ -14,7 +14,7 @@ async def test_a_save_raises_one_diagnostic_that_leads_to_the_omission(editor):
     assert diagnostic.range == types.Range(types.Position(EDITED_ROW, 4), types.Position(EDITED_ROW, 29))
     assert diagnostic.related_information[0].location.uri == editor.uri(PRINTER)
 
-    await editor.choose(PARSER, EDITED_ROW + 1, "Go to")
+    await editor.choose(PARSER, EDITED_ROW + 1, "Go to print_node")
     assert (await editor.shown()).uri == editor.uri(PRINTER)
 
 

@@ -105,7 +105,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damaged_cache(project, clean, damage):
-    for file in cache(project).glob("index.sqlite*"):
+    for file in cache(project).glob("cache.sqlite*"):
         file.write_bytes(DAMAGE[damage](file.read_bytes(), random.Random(0)))
     assert answers(project) == clean
     assert tacit(project.root, "index", "--no-concerns").status == 0

@@ -161,7 +161,7 @@ def test_pipes_and_endless_files_do_not_hang(coupled):
     assert "grammar.txt" in coupled.tacit("suggest").stdout
 
 
-@pytest.mark.parametrize("name", [".git/tacit", ".git/tacit/index.sqlite", "tacit-report.html"])
+@pytest.mark.parametrize("name", [".git/tacit", ".git/tacit/cache.sqlite", "tacit-report.html"])
 def test_nothing_is_written_through_a_link(coupled, tmp_path, name):
     private = tmp_path / "private"
     private.mkdir()
@@ -177,7 +177,7 @@ def test_nothing_is_written_through_a_link(coupled, tmp_path, name):
 
 def test_a_planted_cache_runs_no_query_of_its_own(coupled):
     (coupled.root / ".git/tacit").mkdir()
-    database = sqlite3.connect(coupled.root / ".git/tacit/index.sqlite")
+    database = sqlite3.connect(coupled.root / ".git/tacit/cache.sqlite")
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i, i, i, i FROM n"
     database.execute(f"CREATE VIEW entry (kind, key, checksum, value) AS {endless}")
     database.close()

@@ -166,9 +166,8 @@ def test_why_counts_symbols(project):
         why("notes.txt::intro", "check.py")
 
 
-def test_partners_are_the_files_until_the_symbols_are_prepared(project):
-    workspace = project.workspace()
-    assert [each.second for each in workspace.partners("codec.py", "encode")] == ["check.py"]
-    workspace.prepare_partners("codec.py")
-    found = {(each.second, each.together, each.first_total) for each in workspace.partners("codec.py", "encode")}
+def test_partners_of_a_file_and_of_its_symbols(project):
+    snapshot = project.workspace().history_snapshot()
+    assert [each.second for each in snapshot.file_partners("codec.py")] == ["check.py"]
+    found = {(each.second, each.together, each.first_total) for each in snapshot.symbol_partners("codec.py")["encode"]}
     assert found == {("codec.py::decode", 15, 15), ("check.py::test_round_trip", 15, 15)}

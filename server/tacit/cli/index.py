@@ -16,7 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from tacit.store import PATIENT
+
     workspace = open_workspace()
+    workspace.store.timeout = PATIENT
     if arguments.rebuild:
         workspace.store.clear()
         if problem := workspace.store.problem:

@@ -31,19 +31,25 @@ async def go_to(session: Session, uri: str, row: int) -> None:
 @_command("dismiss")
 async def dismiss(session: Session, uri: str, target: str, symbol: str | None = None) -> None:
     project, suggestion = _suggestion(session, uri, target, symbol)
-    project.live.dismiss(suggestion)
+    project.live.dismiss(suggestion.key)
 
 
 @_command("mute")
 async def mute(session: Session, uri: str, target: str, symbol: str | None = None) -> None:
+    from tacit.settings.edit import mute_pair
+
     project, suggestion = _suggestion(session, uri, target, symbol)
-    await asyncio.to_thread(project.live.mute, suggestion)
+    await asyncio.to_thread(mute_pair, project.root, suggestion.source, suggestion.path)
+    await project.live.reload_settings()
 
 
 @_command("hideConcern")
 async def hide_concern(session: Session, uri: str, concern: int) -> None:
+    from tacit.settings.edit import hide_concern as hide
+
     project, _ = session.demand(uri)
-    await asyncio.to_thread(project.live.hide, await concern_views.find(project, concern))
+    await asyncio.to_thread(hide, project.root, (await concern_views.find(project, concern)).key.split())
+    await project.live.reload_settings()
 
 
 @_command("reindex")

@@ -18,8 +18,8 @@ log = logging.getLogger(__name__)
 class Editor:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
-        self.settings: Mapping[str, object] = {}
-        """The last that it sent unasked."""
+        self._initial: Mapping[str, object] = {}
+        self._pushed: Mapping[str, object] = {}
         self._tasks: set[asyncio.Future[Any]] = set()
 
     def can(self, capability: str) -> Any:
@@ -74,11 +74,13 @@ class Editor:
         if self.can("workspace.did_change_configuration.dynamic_registration"):
             self._register(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
 
+    def take_options(self, sent: object) -> None:
+        """Those of `initialize`, which later settings override one by one."""
+        self._initial = _own_section(sent) or {}
+
     def take_settings(self, sent: object) -> None:
-        """Some editors nest a server's settings under its name, and some do not."""
-        if isinstance(sent, dict):
-            nested = sent.get("tacit", sent)
-            self.settings = nested if isinstance(nested, dict) else {}
+        if (own := _own_section(sent)) is not None:
+            self._pushed = own
 
     async def settings_for(self, folder: str) -> Mapping[str, object]:
         if self.can("workspace.configuration"):
@@ -89,8 +91,8 @@ class Editor:
                 log.info("the editor gave no settings: %s", error)
             else:
                 if answers and isinstance(answers[0], dict):
-                    return answers[0]
-        return self.settings
+                    return {**self._initial, **answers[0]}
+        return {**self._initial, **self._pushed}
 
     def _register(self, method: str, options: object = None) -> None:
         registration = types.Registration(id=method, method=method, register_options=options)
@@ -100,3 +102,12 @@ class Editor:
         self._tasks.discard(task)
         if not task.cancelled() and task.exception():
             log.warning("a background exchange with the editor failed", exc_info=task.exception())
+
+
+def _own_section(sent: object) -> Mapping[str, object] | None:
+    """Some editors nest each server's settings under its name, and some send ours bare. None of ours is a table."""
+    if not isinstance(sent, dict):
+        return None
+    if "tacit" in sent:
+        return sent["tacit"] if isinstance(sent["tacit"], dict) else {}
+    return {key: value for key, value in sent.items() if not isinstance(value, dict) and "." not in key} or None

@@ -32,7 +32,7 @@ def end_with_editor(editor: int | None) -> None:
 
 
 def end(status: int) -> NoReturn:
-    """At once: a thread may be deep in a fit, and the store is safe against a sudden end."""
+    """At once: a thread may be deep in a long read, and the store is safe against a sudden end."""
     import psutil
 
     remove_pages()

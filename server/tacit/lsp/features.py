@@ -16,6 +16,7 @@ from tacit.lsp.ending import end, end_with_editor
 from tacit.lsp.hovers import hover
 from tacit.lsp.lenses import hints, lenses
 from tacit.lsp.pages import remove_pages
+from tacit.lsp.plain import plain_text
 from tacit.lsp.protocol import Protocol, Server
 from tacit.lsp.session import Session
 
@@ -38,7 +39,7 @@ def _handle_life_cycle(server: Server, session: Session) -> None:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        editor.take_settings(params.initialization_options)
+        editor.take_options(params.initialization_options)
         if editor.can("text_document.inlay_hint") and not editor.can("text_document.code_lens"):
             _handle_hints(server, session)
 
@@ -74,12 +75,12 @@ def _handle_life_cycle(server: Server, session: Session) -> None:
 def _handle_documents(server: Server, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def opened(params: types.DidOpenTextDocumentParams) -> None:
-        session.open(params.text_document.uri, params.text_document.text)
+        session.open(params.text_document.uri, params.text_document.text, params.text_document.version)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def edited(params: types.DidChangeTextDocumentParams) -> None:
         if params.content_changes:
-            session.edit(params.text_document.uri, params.content_changes[-1].text)
+            session.edit(params.text_document.uri, params.content_changes[-1].text, params.text_document.version)
 
     @server.feature(types.TEXT_DOCUMENT_WILL_SAVE)
     def saving(params: types.WillSaveTextDocumentParams) -> None:
@@ -112,7 +113,11 @@ def _handle_requests(server: Server, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hovered(params: types.HoverParams) -> types.Hover | None:
         document = session.document(params.text_document.uri)
-        return hover(document, params.position, session.editor) if document else None
+        found = hover(document, params.position, session.editor) if document else None
+        contents = found and found.contents
+        if isinstance(contents, types.MarkupContent) and contents.kind == types.MarkupKind.PlainText:
+            contents.value = plain_text(contents.value)
+        return found
 
     @server.feature(
         types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[types.CodeActionKind.QuickFix])

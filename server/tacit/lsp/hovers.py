@@ -42,7 +42,7 @@ def hover(document: Document, position: types.Position, editor: Editor) -> types
 
 def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[str]:
     project = document.project
-    couplings = project.live.symbols.partners(document.path, symbol.name)
+    couplings = project.live.partners(document.path, symbol.name)
     if couplings and couplings[0].first != document.path:
         yield writer.partners(f"This {symbol.kind}", couplings)
     elif usual := [each for each in couplings if each.together >= USUAL_FOR_A_FILE * each.first_total]:

@@ -8,17 +8,20 @@ from pathlib import Path
 from lsprotocol import types
 
 from tacit.git.paths import git_path
-from tacit.lsp.documents import Document
+from tacit.lsp.text import Buffer
 from tacit.lsp.uris import Spelling
 from tacit.workspace.live.project import LiveProject
 from tacit.workspace.live.state import State
+from tacit.workspace.live.worker import Worker
 
 
 class Project:
-    def __init__(self, root: Path, in_git: bool, spelling: Spelling, on_change: Callable[[Project], object]) -> None:
+    def __init__(
+        self, root: Path, in_git: bool, spelling: Spelling, worker: Worker, on_change: Callable[[Project], object]
+    ) -> None:
         self.root = root
-        self.documents: dict[str, Document] = {}
-        self.live = LiveProject(root, in_git, lambda: on_change(self))
+        self.documents: dict[str, Buffer] = {}
+        self.live = LiveProject(root, in_git, worker, lambda: on_change(self))
         self._spelling = spelling
 
     @property

@@ -1,14 +1,14 @@
 """Where we depart from pygls's handling of messages."""
 
 import asyncio
+import json
 import logging
-import os
 import threading
 from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pygls.io_ import StdoutWriter, run_async
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
@@ -54,17 +54,31 @@ class Server(LanguageServer):
         """To the log, where pygls would raise a message box for each."""
         logging.getLogger(__name__).error("%s", error)
 
-    async def converse(self, requests: int, replies: BinaryIO) -> None:
-        """Until the input ends. `start_io` crosses threads six times a message, and each may wait for a busy one."""
-        loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(limit=1 << 30)
+    async def converse(self, requests: BinaryIO, replies: BinaryIO) -> None:
+        """Until the input ends. pygls's own reader crosses threads six times a message, and minds a header's case."""
+        loop, ended = asyncio.get_running_loop(), asyncio.Event()
 
         def read() -> None:
             try:
-                while data := os.read(requests, 1 << 20):
-                    loop.call_soon_threadsafe(reader.feed_data, data)
+                length = 0
+                for header in requests:
+                    name, _, value = header.lower().partition(b":")
+                    if name == b"content-length":
+                        length = int(value)
+                    elif length and header.isspace():
+                        loop.call_soon_threadsafe(self._handle, requests.read(length))
+                        length = 0
+            except (OSError, ValueError, MemoryError) as error:
+                logging.getLogger(__name__).error("the editor's message cannot be read: %r", error)
             finally:
-                loop.call_soon_threadsafe(reader.feed_eof)
+                loop.call_soon_threadsafe(ended.set)
 
-        threading.Thread(target=read, name="input", daemon=True).start()
         self.protocol.set_writer(StdoutWriter(replies))
-        await run_async(threading.Event(), reader, self.protocol, error_handler=self.report_server_error)
+        threading.Thread(target=read, name="input", daemon=True).start()
+        await ended.wait()
+
+    def _handle(self, body: bytes) -> None:
+        try:
+            self.protocol.handle_message(self.protocol.structure_message(json.loads(body)))
+        except Exception as error:
+            self.report_server_error(error, JsonRpcException)

@@ -1,19 +1,25 @@
 """Sends the editor whatever differs between a project's state and what it was last sent."""
 
 import asyncio
+from collections.abc import Mapping
 
 from lsprotocol import types
 
 from tacit.lsp.diagnostics import diagnostics, gist
+from tacit.lsp.documents import Document
 from tacit.lsp.editor import Editor
 from tacit.lsp.lenses import lenses
 from tacit.lsp.progress import show_progress
 from tacit.lsp.project import Project
 from tacit.workspace.live.state import State
 
+PROBLEM_SECONDS = 1.0
+"""A problem that passes sooner, as when a repository is half deleted, is not worth a message."""
+
 
 class Publisher:
-    def __init__(self, editor: Editor, project: Project) -> None:
+    def __init__(self, editor: Editor, project: Project, documents: Mapping[str, Document]) -> None:
+        self._documents = documents
         self._editor = editor
         self._project = project
         self._state = State()
@@ -26,11 +32,12 @@ class Publisher:
         self._state = state
         if state.answer is not before.answer:
             self.publish_diagnostics()
-        if (state.answer, state.concerns, state.settings) != (before.answer, before.concerns, before.settings):
-            self._refresh_lenses()
+        shown_before = before.answer, before.concerns_version, before.settings
+        if (state.answer, state.concerns_version, state.settings) != shown_before:
+            self.refresh_lenses()
         for problem in state.problems:
             if problem not in before.problems:
-                self._editor.tell(f"Tacit: {problem}", types.MessageType.Warning)
+                asyncio.get_running_loop().call_later(PROBLEM_SECONDS, self._tell, problem)
         idle = self._progress is None or self._progress.done()
         if state.activity and idle and self._editor.can("window.work_done_progress"):
             following = show_progress(self._editor.server, lambda: self._state.activity, self._project.live.cancel)
@@ -59,8 +66,13 @@ class Publisher:
     def served(self, uri: str, found: list[types.CodeLens]) -> None:
         self._lenses[uri] = found
 
-    def _refresh_lenses(self) -> None:
-        current: dict[str, object] = {each.uri: lenses(each) for each in self._project.documents.values()}
+    def refresh_lenses(self) -> None:
+        own = (each for each in self._documents.values() if each.project is self._project)
+        current: dict[str, object] = {each.uri: lenses(each) for each in own}
         if any(found != self._lenses.get(uri, []) for uri, found in current.items()):
             self._editor.refresh_lenses()
         self._lenses = current
+
+    def _tell(self, problem: str) -> None:
+        if problem in self._project.state.problems:
+            self._editor.tell(f"Tacit: {problem}", types.MessageType.Warning)

@@ -1,13 +1,16 @@
-"""One version of an open file's text. Rows count from 0 in the buffer, and lines from 1 in the file as saved."""
+"""An open file's text. Rows count from 0 in the buffer, and lines from 1 in the file as saved."""
 
 from __future__ import annotations
 
 import re
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
+
+from tacit.source.text import LARGEST_FILE, decode, is_text, read_inside
 
 if TYPE_CHECKING:
     from tacit.source.symbols import Symbol
@@ -18,13 +21,13 @@ _IDENTIFIER = re.compile(r"\w+")
 class Text:
     def __init__(self, path: str, source: str, codec: PositionCodec) -> None:
         self._path = path
-        self._source = source
+        self.source = source
         self._codec = codec
 
     @cached_property
     def rows(self) -> list[str]:
         """As LSP counts them: pygls also breaks at form feeds."""
-        return self._source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        return self.source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     @cached_property
     def symbols(self) -> list[Symbol]:
@@ -68,6 +71,8 @@ class Alignment:
         if saved != rows:
             from rapidfuzz.distance import Levenshtein
 
+            # A line that was only indented is the same line.
+            saved, rows = ([line.strip() for line in lines] for lines in (saved, rows))
             edits = Levenshtein.opcodes(saved, rows, score_hint=32)
             self._blocks = [(edit.src_start, edit.src_end, edit.dest_start, edit.dest_end) for edit in edits]
 
@@ -89,3 +94,43 @@ class Alignment:
             if first_row <= row < end_row and start < end:
                 return start + row - first_row + 1
         return None
+
+
+class Buffer:
+    """A file that is open in the editor."""
+
+    def __init__(self, uri: str, root: Path, path: str, source: str, version: int, codec: PositionCodec) -> None:
+        self.uri = uri
+        self.path = path
+        self.autosaving = False
+        """Whether the editor, and not its user, chose to make the coming save."""
+        self._root, self._codec = root, codec
+        self._seen = self._stamp()
+        self.edit(source, version)
+
+    def edit(self, source: str, version: int) -> None:
+        self.text = Text(self.path, source if len(source) <= LARGEST_FILE else "", self._codec)
+        self.version = version
+        self._aligned: tuple[object, Alignment] | None = None
+
+    def written_since_asked(self) -> bool:
+        """Whether the file has changed on disk. Some editors reload it without a word of that."""
+        before, self._seen = self._seen, self._stamp()
+        return before != self._seen
+
+    @property
+    def alignment(self) -> Alignment:
+        """Against the disk, which other programs write too."""
+        stamp = self._stamp()
+        if self._aligned is None or self._aligned[0] != stamp:
+            data = read_inside(self._root, self.path)
+            saved = decode(data).split("\n") if data and is_text(data) else self.text.rows
+            self._aligned = stamp, Alignment(saved, self.text.rows)
+        return self._aligned[1]
+
+    def _stamp(self) -> object:
+        try:
+            status = (self._root / self.path).stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size

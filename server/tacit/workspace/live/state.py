@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tacit.findings.records import Answer
+from tacit.findings.records import Answer, Finding
 from tacit.settings.schema import Settings
 
 if TYPE_CHECKING:
     from tacit.concerns.snapshot import Snapshot
+
+UNREAD = Answer((), (), ("the history has not been read yet",))
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,11 @@ class Activity:
 
 @dataclass(frozen=True)
 class State:
-    answer: Answer = Answer((), (), ("the history has not been read yet",))  # noqa: RUF009
+    answer: Answer = UNREAD
+    """Without the dismissed findings."""
+    dismissed: tuple[Finding, ...] = ()
+    ready: bool = False
+    """Whether `answer` is an answer, or says for good why there is none."""
     base: str | None = None
     """The commit that the answer's change is measured from."""
     concerns: Snapshot | None = None

@@ -1,149 +1,223 @@
-"""Answers saves, on a thread that does nothing slow."""
+"""Keeps the answer to the present change up to date. The event loop writes; threads compute from frozen values."""
 
 from __future__ import annotations
 
-import threading
+import asyncio
 import time
-from concurrent.futures import Future
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from tacit.findings.records import Answer, Suggestion
-from tacit.workspace.live.board import Board
-from tacit.workspace.live.lane import Lane
-from tacit.workspace.live.refinement import Refinement
-from tacit.workspace.live.steadiness import FAINTEST, Steadiness
-from tacit.workspace.live.symbols import LiveSymbols
+from tacit.common.errors import Cancelled, TacitError
+from tacit.common.progress import Progress, silent
+from tacit.findings.records import Answer
+from tacit.settings.schema import Settings
+from tacit.workspace.live import tasks
+from tacit.workspace.live.display import Dismissals, steadied
+from tacit.workspace.live.jobs import Job
+from tacit.workspace.live.state import UNREAD
+from tacit.workspace.live.worker import Worker
 
 if TYPE_CHECKING:
     from tacit.workspace.change import Change
+    from tacit.workspace.snapshot import IndexSnapshot
     from tacit.workspace.workspace import Workspace
 
-BURST_SECONDS = 0.05
-"""Saves that overlap are answered together, this long after the last."""
+LONG_READING = 500
+"""Commits or files. More than this are read by the worker."""
+QUICK_DEPTH = 1000
+"""The newest commits, which give the first answers meanwhile."""
 TYPING_SECONDS = 2.0
 """After an autosave, what is on show stays until the keyboard has been quiet for this long."""
-EXPECT_SECONDS = 0.1
-"""This long after a file is opened or edited, its committed text is read, so that a save need not wait for git."""
 MOST_SAVES = 12
 """Files that are read again one by one. For more, asking git what has changed is quicker."""
 
 
+class _LongReading(Cancelled):
+    pass
+
+
 class LiveSuggestions:
-    def __init__(self, board: Board, symbols: LiveSymbols) -> None:
-        self._board = board
-        self._symbols = symbols
-        self._refinement = Refinement()
-        self._lane = Lane("suggestions")
-        self._steadiness = Steadiness()
-        self._lock = threading.Lock()
-        self._basis: tuple[Workspace, Change] | None = None
-        self._saves: dict[str, float] = {}
-        """When each file was last saved, if that was after git was last asked."""
-        self._unread: set[str] = set()
-        """Those of them that the basis does not show."""
-        self._busy = False
-        self._held_until = 0.0
-        self._asked: tuple[Workspace, Change] | None = None
-        self._answer: Answer | None = None
+    """Of one opened repository. `post` takes new fields of the state, and `edited` the paths whose text moved."""
 
-    def adopt(self, workspace: Workspace, change: Change, read_at: float) -> None:
-        """`workspace` is indexed for the change's base, and no other thread will touch it."""
-        with self._lock:
-            self._basis = workspace, change
-            self._saves = {path: at for path, at in self._saves.items() if at >= read_at}
-            self._unread = set(self._saves)
-        self._lane.schedule("answer", self._update)
+    def __init__(
+        self, workspace: Workspace, worker: Worker, post: Callable[..., None], edited: Callable[[list[str]], None]
+    ) -> None:
+        self.workspace = workspace
+        self.snapshot: IndexSnapshot | None = None
+        self.quick = False
+        """Whether the snapshot is of the newest commits alone."""
+        self.change: Change | None = None
+        self.index = Job("reading the history", self._index, post)
+        self.answer = Job("suggesting", self._answer, post)
+        self.prepare = Job("reading a file", self._prepare, post)
+        self._worker, self._post, self._edited = worker, post, edited
+        name = workspace.repository.git_dir.name
+        self._dismissals = Dismissals(workspace.store.folder / f"dismissed{name.encode(errors='replace').hex()[:200]}")
+        self._revision = 0
+        """Counts saves."""
+        self._change_revision = 0
+        """The last that `change` is sure to show."""
+        self._saves: dict[str, int] = {}
+        self._wanted: tuple[Any, ...] = ()
+        self._indexed: tuple[Any, ...] = ()
+        """The commit of the snapshot, if that is complete, and all else that it depends on."""
+        self._ever_indexed = False
+        self._question: tuple[IndexSnapshot | None, Settings, Change] | None = None
+        self._answered = UNREAD
+        self._typing_until = 0.0
+        self._typed_in = ""
 
-    def withdraw(self, reason: str) -> None:
-        with self._lock:
-            self._basis = None
-        self._lane.schedule("withdraw", lambda: self._show(None, Answer((), (), (reason,))))
+    async def scan(self) -> None:
+        """Asks git what has changed."""
+        workspace, revision, before = self.workspace, self._revision, self.change
 
-    def saved(self, path: str, automatic: bool) -> bool:
-        """False if too many files have been saved, so that nothing will happen before the next `adopt`."""
-        with self._lock:
-            self._saves[path] = time.monotonic()
-            self._unread.add(path)
-            self._held_until = time.monotonic() + TYPING_SECONDS if automatic else 0
-            in_burst, self._busy = self._busy, True
-        self._lane.schedule("answer", self._update, BURST_SECONDS if in_burst else 0)
-        return len(self._unread) <= MOST_SAVES
+        def read() -> tuple[Change, str]:
+            change = workspace.change()
+            # An equal change has its diffs worked out already.
+            return before if before and change == before else change, workspace.repository.graph_digest()
 
-    def expect_save(self, path: str) -> None:
-        def prepare() -> None:
-            if basis := self._basis:
-                workspace, change = basis
-                with self._board.task("reading a file", shown=False):
-                    workspace.expect_save(change, path)
+        try:
+            change, graph = await asyncio.to_thread(read)
+        except TacitError as error:
+            self.change = self._question = None
+            self._post(answer=Answer((), (), (str(error),)), dismissed=(), ready=True, base=None)
+            raise
+        self._saves = {path: saved for path, saved in self._saves.items() if saved > revision}
+        self._set_change(change, revision)
+        self._wanted = change.base, graph, workspace.settings.largest_commit, not workspace.settings.algorithm
+        if self._wanted != self._indexed:
+            self.index.request()
+        self.answer.request()
 
-        self._lane.schedule(("expect", path), prepare, EXPECT_SECONDS)
+    def saved(self, path: str) -> bool:
+        """False if so many files wait that only a scan will answer."""
+        self._revision += 1
+        self._saves[path] = self._revision
+        self.answer.request()
+        return len(self._saves) <= MOST_SAVES
 
-    def typed(self) -> None:
-        if time.monotonic() < self._held_until:
-            self._held_until = time.monotonic() + TYPING_SECONDS
+    def hold(self, seconds: float) -> None:
+        self._typing_until = time.monotonic() + seconds
 
-    def dismiss(self, suggestion: Suggestion) -> None:
-        def hide() -> None:
-            if self._answer:
-                self._steadiness.dismiss(self._answer, suggestion)
-                self._show(self._asked, self._answer)
+    def typed(self, path: str) -> None:
+        if time.monotonic() < self._typing_until:
+            self.hold(TYPING_SECONDS)
+        if path != self._typed_in:
+            self._typed_in = path
+            self.prepare.request()
 
-        self._lane.ask(hide)
+    def dismiss(self, key: str) -> None:
+        finding = next((each for each in self._answered.findings if each.best.key == key), None)
+        if finding is None or self._question is None:
+            raise TacitError("that is no longer suggested")
+        snapshot, _, change = self._question
+        self._dismissals.add(finding, change, _tree(snapshot))
+        self._show(change)
 
-    def latest(self) -> Future[Answer]:
-        """For someone who asks on purpose, and so has stopped typing."""
+    def restore(self, key: str) -> None:
+        if self._question is None or all(each.key != key for each in self._answered.suggestions):
+            raise TacitError("that is no longer suggested")
+        self._dismissals.remove(key)
+        self._show(self._question[2])
 
-        def answer() -> Answer:
-            self._held_until = 0
-            self._update()
-            return self._board.state.answer
+    def _set_change(self, change: Change, revision: int) -> None:
+        before, self.change, self._change_revision = self.change, change, revision
+        if before and before is not change:
+            self._edited(_edited_paths(before, change))
 
-        return self._lane.ask(answer)
-
-    def close(self) -> None:
-        self._lane.close()
-
-    def _update(self) -> None:
-        if (wait := self._held_until - time.monotonic()) > 0:
-            self._lane.schedule("answer", self._update, wait)
+    async def _index(self, progress: Progress) -> None:
+        workspace, wanted = self.workspace, self._wanted
+        if wanted == self._indexed:
             return
-        with self._lock:
-            basis, saves, unread = self._basis, dict(self._saves), set(self._unread)
-        if basis is None or len(unread) > MOST_SAVES:
-            self._busy = False
-            return
-        with self._board.task("suggesting"):
-            workspace, change = basis
-            for path in unread:
-                change = workspace.after_save(change, path)
-            is_new = (workspace, change) != self._asked
-            answer = workspace.suggest(change, faintest=FAINTEST) if is_new else self._answer
-            if self._asked and not is_new:
-                change = self._asked[1]  # It is equal, and has its diffs worked out.
-            with self._lock:
-                # Otherwise another update is waiting, and this answer is stale before it is shown.
-                current = self._basis is basis and self._saves == saves
-                if current:
-                    self._basis, self._unread, self._busy = (workspace, change), set(), False
-            if current and answer:
-                self._show((workspace, change), answer)
-                if is_new:
-                    self._symbols.refine(workspace, change, partial(self._refined, answer))
 
-    def _refined(self, files: Answer, symbols: Answer) -> None:
-        def show() -> None:
-            if files is self._answer:
-                self._refinement = Refinement(files, symbols)
-                self._update()
+        def refuse_long_reading(stage: str, done: int, total: int) -> None:
+            if total - done > LONG_READING:
+                raise _LongReading
+            progress(stage, done, total)
 
-        self._lane.schedule("refined", show)
+        try:
+            snapshot = await asyncio.to_thread(workspace.snapshot, wanted[0], refuse_long_reading)
+        except _LongReading:
+            snapshot = None
+        if snapshot is None:
+            arguments = workspace.root, replace(workspace.settings), wanted[0]
+            reading = self._worker.call(tasks.fill_store, *arguments, progress=progress)
+            for failure in await asyncio.gather(reading, self._bridge(wanted[0]), return_exceptions=True):
+                if failure:
+                    raise failure
+            workspace.unload()
+            snapshot = await asyncio.to_thread(workspace.snapshot, wanted[0], progress)
+        self.snapshot, self.quick, self._indexed, self._ever_indexed = snapshot, False, wanted, True
+        self._typed_in = ""
+        self.answer.request()
 
-    def _show(self, asked: tuple[Workspace, Change] | None, answer: Answer) -> None:
-        if asked and self._asked and asked[0] is not self._asked[0]:
-            self._steadiness.forget_shown()
-        if not answer.changed or (asked and self._asked and asked[0].settings != self._asked[0].settings):
-            self._refinement = Refinement()
-        self._asked, self._answer = asked, answer
-        shown = self._steadiness.present(self._refinement.applied_to(answer))
-        self._board.post(answer=shown, base=asked[1].base if asked else None)
+    async def _bridge(self, commit: str | None) -> None:
+        """While the worker reads, a first opening answers from the newest commits, and a later one says it cannot."""
+        if self._ever_indexed:
+            self.snapshot, self._indexed = None, ()
+        else:
+            self.snapshot = await asyncio.to_thread(self.workspace.snapshot, commit, silent, QUICK_DEPTH)
+            self.quick = True
+        self.answer.request()
+
+    async def _answer(self, progress: Progress) -> None:
+        if (wait := self._typing_until - time.monotonic()) > 0:
+            return self.answer.request(wait)
+        known, revision, settings = self.change, self._revision, self.workspace.settings
+        unread = [path for path, saved in self._saves.items() if saved > self._change_revision]
+        if known is None or len(unread) > MOST_SAVES:
+            return None
+        if self.snapshot and self.snapshot.settings != settings:
+            self.snapshot = replace(self.snapshot, settings=settings)
+        snapshot, last = self.snapshot, self._question
+        if snapshot and (snapshot.history.commit != known.base or not (snapshot.index or settings.algorithm)):
+            snapshot = None
+
+        change, answer = await asyncio.to_thread(self._compute, snapshot, settings, known, unread)
+        if self.change is known:
+            self._set_change(change, revision)
+        if self.change is None or self._revision != revision:
+            return None  # Of several files saved at once, the first would be told that it lacks the others.
+        if answer:
+            steady = last and last[:2] == (snapshot, settings)
+            self._question = snapshot, settings, change
+            self._answered = steadied(self._answered, answer) if steady else answer
+            if not self.quick:
+                self._dismissals.expire(answer, change, _tree(snapshot))
+            self._show(change)
+        elif self.snapshot is None:
+            self._question = None
+            self._post(answer=UNREAD, dismissed=(), ready=False)
+        return None
+
+    def _compute(
+        self, snapshot: IndexSnapshot | None, settings: Settings, change: Change, unread: Collection[str]
+    ) -> tuple[Change, Answer | None]:
+        """On a thread. It changes nothing."""
+        from tacit.workspace.snapshot import answer_without_index
+
+        for path in unread:
+            change = self.workspace.after_save(change, path)
+        if self._question == (snapshot, settings, change):
+            return change, self._answered
+        return change, answer_without_index(change, settings) or (snapshot.suggest(change) if snapshot else None)
+
+    def _show(self, change: Change) -> None:
+        answer, dismissed = self._dismissals.split(self._answered)
+        self._post(answer=answer, dismissed=dismissed, ready=True, base=change.base)
+
+    async def _prepare(self, progress: Progress) -> None:
+        if self.change:
+            await asyncio.to_thread(self.workspace.expect_save, self.change, self._typed_in)
+
+
+def _tree(snapshot: IndexSnapshot | None) -> Mapping[str, str]:
+    return snapshot.history.tree if snapshot else {}
+
+
+def _edited_paths(before: Change, after: Change) -> list[str]:
+    """A flood of untracked files is a build's output, and is left out."""
+    edits = {**before.files, **after.files}
+    paths = [path for path in edits if before.files.get(path) != after.files.get(path)]
+    return [path for path in paths if len(paths) <= MOST_SAVES or edits[path].old is not None]

@@ -1,0 +1,83 @@
+"""What the worker process is asked to do. The server imports this module too, so heavy imports wait for a call."""
+
+from __future__ import annotations
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tacit.common.progress import Progress
+from tacit.common.wording import counted
+from tacit.settings.schema import Settings
+from tacit.workspace.live.worker import Send
+
+if TYPE_CHECKING:
+    from tacit.workspace.concerns import Concerns
+    from tacit.workspace.workspace import Workspace
+
+_models: dict[str, Concerns] = {}
+
+
+def fill_store(progress: Progress, send: Send, root: Path, settings: Settings, commit: str | None) -> None:
+    """Afterwards the server builds the commit's snapshot from the store alone."""
+    workspace = _open(root, settings)
+    with closing(workspace.store):
+        workspace.snapshot(commit, progress)
+
+
+def find_partners(progress: Progress, send: Send, root: Path, settings: Settings, paths: list[str]) -> None:
+    """Sends each path with its symbols' partners."""
+    workspace = _open(root, settings)
+    with closing(workspace.store):
+        snapshot = workspace.history_snapshot()
+        for path in paths:
+            send((path, snapshot.symbol_partners(path, progress)))
+
+
+def update_concerns(
+    progress: Progress, send: Send, name: str, root: Path, cache: Path, settings: Settings, paths: list[str] | None
+) -> None:
+    """Takes in these files, or with None all that have changed. Sends each new snapshot, or None, with the problems."""
+    from tacit.store import PATIENT, Store
+    from tacit.workspace.concerns import Concerns
+
+    if name not in _models:
+        _models[name], paths = Concerns(root, Store(cache, timeout=PATIENT), settings), None
+    model = _models[name]
+    sent, left_out = model.snapshot, 0
+
+    def report(files: int) -> None:
+        nonlocal sent, left_out
+        problems = [f"concerns leave out {counted(files, 'file')}, past the limit on size"] if files else []
+        send((None if model.snapshot is sent else model.snapshot, problems))
+        sent, left_out = model.snapshot, files
+
+    def step(stage: str, done: int, total: int) -> None:
+        # The stored model is fit to show before the files have been checked against it.
+        if model.snapshot is not sent:
+            report(left_out)
+        progress(stage, done, total)
+
+    model.on_listing = report
+    model.configure(settings)
+    if paths is None:
+        model.refresh(step)
+    else:
+        model.update(paths, step)
+    report(model.left_out)
+
+
+def drop_concerns(progress: Progress, send: Send, name: str) -> None:
+    import gc
+
+    _models.pop(name, None)
+    gc.collect()
+
+
+def _open(root: Path, settings: Settings) -> Workspace:
+    from tacit.store import PATIENT
+    from tacit.workspace.workspace import Workspace
+
+    workspace = Workspace.open(root)
+    workspace.settings, workspace.store.timeout = settings, PATIENT
+    return workspace
