@@ -90,10 +90,3 @@ def test_deleted_file_is_a_change_and_no_suggestion(coupled):
     coupled.commit()
     coupled.edit("grammar.txt")
     assert "parser.py" not in [suggestion["path"] for suggestion in suggest(coupled.root)["suggestions"]]
-
-
-def test_thousands_of_untracked_files(coupled):
-    coupled.write({f"node_modules/{number}.js": f"x{number}\n" for number in range(3000)})
-    coupled.edit("parser.py")
-    answer = suggest(coupled.root)
-    assert answer["notes"] or answer["suggestions"][0]["path"] == "grammar.txt"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -65,11 +66,18 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _ask(arguments: argparse.Namespace) -> Answer:
+    from tacit.workspace.change import read_commits
+
     workspace = open_workspace({name: getattr(arguments, name) for name in _SETTINGS})
     if (arguments.measure or arguments.aggregate) and not workspace.settings.algorithm:
         notice("--measure and --aggregate have no effect without --algorithm")
     paths = [repository_path(workspace.root, path) for path in arguments.paths]
     # Closing folds SQLite's log into the cache, or else the next run would have to replay it.
     with closing(workspace.store), progress_bar() as progress:
-        change = workspace.change(paths, staged=arguments.staged, base=arguments.base)
+        # pre-commit names two commits under `run --from-ref`, and before a push.
+        start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+        if start and end and arguments.staged and not paths:
+            change = read_commits(workspace.repository, workspace.settings, start, end)
+        else:
+            change = workspace.change(paths, staged=arguments.staged, base=arguments.base)
         return workspace.suggest(change, level=arguments.level, top=arguments.top, progress=progress)

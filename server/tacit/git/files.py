@@ -33,24 +33,6 @@ def work_files(repository: Repository) -> list[str]:
     return sorted({path for path in _fields(listed) if not path.endswith("/")})
 
 
-def dirty_paths(repository: Repository) -> list[str]:
-    """Paths whose staged or saved content may differ from HEAD, untracked ones included."""
-    status = repository.git.output(
-        *("status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"),
-        config=repository.config().disarmed,
-    )
-    # A final slash marks a nested repository.
-    return sorted({entry[3:] for entry in _fields(status) if not entry.endswith("/")})
-
-
-def is_ignored(repository: Repository, path: str) -> bool:
-    """Whether git would leave this untracked file out of a status, as it does inside a nested repository too."""
-    try:
-        return not repository.git.output("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", path)
-    except GitFailed:
-        return True
-
-
 def present_blobs(repository: Repository, shas: Iterable[str]) -> set[str]:
     """Those that a partial clone holds; it takes trees too. Most commands die at the first that it lacks."""
     alone = ("--objects", "--no-object-names", "--filter=tree:0", "--missing=print", "--ignore-missing")

@@ -22,6 +22,8 @@ class Config:
     """Whether this is a partial clone, where any blob may be absent."""
     disarmed: dict[str, str]
     """Overrides that switch off the filters which the repository's own configuration names."""
+    filters: frozenset[str]
+    """The names of all clean filters, the user's own too."""
 
 
 @dataclass(frozen=True)
@@ -75,13 +77,9 @@ class Repository:
             advice = "; this clone is shallow, so fetch more history" if self.shallow_boundary() else ""
             raise TacitError(f"the base '{ref}' shares no commit with HEAD{advice}") from error
 
-    def unpushed(self, most: int) -> list[str]:
-        """The branch's commits beyond its upstream; none if it has no upstream, or more than `most`."""
-        try:
-            found = self.git.output("rev-list", "--no-merges", f"-n{most + 1}", "@{upstream}..HEAD", "--").split()
-        except GitFailed:
-            return []
-        return [sha.decode() for sha in found] if len(found) <= most else []
+    def merge_head(self) -> str | None:
+        """The commit being merged; of several, the first."""
+        return self.resolve("MERGE_HEAD") if (self.git_dir / "MERGE_HEAD").exists() else None
 
     def shallow_boundary(self) -> set[str]:
         """The commits whose parents a shallow clone lacks. Git shows them as adding every file."""
@@ -97,8 +95,11 @@ class Repository:
         email, partial, extended = "", False, False
         trusted: dict[str, str] = {}
         disarmed: dict[str, str] = {}
+        filters = set()
         for scope, entry in zip(fields[0::2], fields[1::2], strict=False):
             key, _, value = entry.partition("\n")
+            if key.startswith("filter.") and key.endswith((".clean", ".process")) and value:
+                filters.add(key.removeprefix("filter.").rpartition(".")[0])
             if key == "user.email":
                 email = value
             elif key == "extensions.partialclone" or (key.startswith("remote.") and key.endswith(".promisor")):
@@ -113,7 +114,7 @@ class Repository:
                 extended = True
         if extended:
             disarmed |= {"filter.lfs.clean": "", "filter.lfs.process": "", "filter.lfs.required": "false"}
-        return Config(email.lower(), partial, disarmed)
+        return Config(email.lower(), partial, disarmed, frozenset(filters))
 
     def _object(self, name: str) -> str | None:
         try:

@@ -45,7 +45,7 @@ class Adviser:
 
     def may_alert(self, path: str) -> bool:
         """A bulk change is unlike any that the history holds."""
-        return path not in self.change.already_changed and len(self.change.edits) <= self.settings.largest_commit
+        return path not in self.change.already_changed and not self.change.bulk
 
     def learned(self, index: Index, top: int) -> Iterator[Suggestion]:
         ranker = model.load()

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 
 from tacit.common.errors import TacitError
 from tacit.git import files
-from tacit.git.log import read_changes
-from tacit.git.repository import Repository
+from tacit.git.branch import already_changed
+from tacit.git.paths import tracked_spelling
+from tacit.git.repository import Config, Repository
+from tacit.git.status import Status, changed_blobs, filtered, read_status
 from tacit.ranking.edits import FileChange, as_text, with_renames
-from tacit.settings.schema import Settings
-from tacit.source.text import is_oversized, read_inside
-
-MOST_READ = 500
-"""Files of one change whose text is read. The others count as changed, by their path alone."""
-_FEW_COMMITS = 20
+from tacit.settings.schema import FILE_NAME, Settings
+from tacit.source.text import is_oversized
+from tacit.workspace.edits import SAVED, committed, compare, read_edits, saved
+from tacit.workspace.strays import strays
 
 
 @dataclass(frozen=True)
@@ -31,12 +30,34 @@ class Change:
     edits: tuple[FileChange, ...]
     """The same in order of path, with renames joined."""
     already_changed: frozenset[str] = frozenset()
-    """By the branch's own commits beyond its upstream."""
+    """By the branch's own latest commits, or by the one being amended."""
     merging: bool = False
+    merge_sides: tuple[tuple[FileChange, ...], ...] = ()
+    """What HEAD, and then MERGE_HEAD, changed since their merge base, as far as it was read."""
+    staged: bool = False
+    """Whether the new texts are git's, and not those on disk."""
+    named: bool = False
+    """Whether the user gave the paths."""
+    untracked: frozenset[str] = frozenset()
+    filtered: frozenset[str] = frozenset()
+    """The changed paths under a clean filter, whose saved text may be a secret that git holds encrypted."""
+    strays: frozenset[str] = field(default=frozenset(), compare=False)
+    """Untracked paths that are no part of the change."""
+    largest_commit: int = Settings.largest_commit
 
     @property
     def paths(self) -> tuple[str, ...]:
         return tuple(sorted(self.files))
+
+    @property
+    def private(self) -> frozenset[str]:
+        """The changed paths whose new text must not be published."""
+        return self.untracked | self.filtered
+
+    @property
+    def bulk(self) -> bool:
+        """Whether it is unlike any commit that couples files. Untracked files alone never make it so."""
+        return sum(edit.old is not None or edit.path not in self.untracked for edit in self.edits) > self.largest_commit
 
 
 def read_change(
@@ -49,103 +70,136 @@ def read_change(
     staged: bool,
 ) -> Change:
     """`tree` is the base's. Files named in `paths` count as changed even where they are not."""
-    index = files.staged_tree(repository) if staged else {}
-    if paths:
-        suspects = _expanded(repository, tree, paths)
-    elif staged:
-        suspects = _differing(tree, index)
+    config = repository.config()
+    status = Status(True, set(), set()) if staged else read_status(repository, config)
+    if base is None:
+        new: dict[str, str | None] = dict(files.staged_tree(repository))
     else:
-        committed = _differing(tree, files.tree(repository, head)) if base != head else []
-        suspects = [*files.dirty_paths(repository), *committed]
-    suspects = sorted({path for path in suspects if paths or not settings.ignores(path)})
-    suspects.sort(key=lambda path: path not in tree)
-    read = suspects[:MOST_READ]
-    old = _blobs(repository, tree, read)
-    new = _blobs(repository, index, read) if staged else {path: _saved(repository, path) for path in read}
-    edits = {path: _edit(path, old[path], new[path], always=path in paths) for path in read}
-    edits |= {path: FileChange(path, path, "" if path in tree else None, "") for path in suspects[MOST_READ:]}
-    changed = {path: edit for path, edit in edits.items() if edit}
-    unpushed = read_changes(repository, own, renames=False) if (own := repository.unpushed(_FEW_COMMITS)) else ()
-    return Change(
-        head,
-        base,
-        repository.config().email,
-        changed,
-        with_renames(changed.values()),
-        frozenset(change.path for commit in unpushed for change in commit.changes),
-        merging=(repository.git_dir / "MERGE_HEAD").exists(),
+        new = changed_blobs(repository, base, None) if status.any_staged or base != head else {}
+    untracked = status.untracked - tree.keys()
+    known = new.keys() | status.unstaged
+    deleted = [path for path in known if not os.path.lexists(repository.root / path)] if untracked else []
+    left_out = strays(untracked, tree.keys() | known if untracked else (), deleted)
+    new |= dict.fromkeys((status.unstaged | status.untracked) - left_out, SAVED)
+    named, folders = _files_and_folders(repository, tree, new, paths)
+    untracked |= {path for path in named if path not in tree and path not in known}
+    wanted = {path: blob for path, blob in new.items() if path.startswith(folders) and _counts(settings, path)}
+    wanted |= {path: new.get(path, tree.get(path, SAVED)) for path in named}
+    change = _read(repository, config, settings, head, base, tree, wanted, named)
+    merged = repository.merge_head()
+    return replace(
+        change,
+        already_changed=already_changed(repository, head, config.email, wanted)
+        if head and change.files
+        else frozenset(),
+        merging=merged is not None,
+        merge_sides=_merge_sides(repository, settings, head, merged) if head and merged else (),
+        staged=staged,
+        named=bool(paths),
+        untracked=frozenset(untracked & change.files.keys()),
+        strays=left_out,
     )
+
+
+def read_commits(repository: Repository, settings: Settings, start: str, end: str) -> Change:
+    """What `end` has changed since it left `start`, whatever is checked out."""
+    head = repository.resolve(end)
+    if head is None:
+        raise TacitError(f"'{end}' is not a branch, tag or commit here")
+    base = repository.fork_point(start, head)
+    wanted = {path: blob for path, blob in changed_blobs(repository, base, head).items() if _counts(settings, path)}
+    change = _read(repository, repository.config(), settings, head, base, files.tree(repository, base), wanted)
+    return replace(change, staged=True)
 
 
 def after_save(
     repository: Repository, settings: Settings, tree: Mapping[str, str], change: Change, path: str
 ) -> Change:
-    unknown = path not in tree and path not in change.files
-    if settings.ignores(path) or (unknown and files.is_ignored(repository, path)):
+    path = tracked_spelling(repository.root, tree, path)
+    if not _counts(settings, path) or path in change.strays:
         return change
     before = change.files.get(path)
-    # A text that we hold saves a call to git. An empty one may stand for a binary file.
-    old = before.old.encode() if before and before.old else _committed(repository, tree, path)
-    edit = _edit(path, old, _saved(repository, path), always=False)
+    edit = compare(path, committed(repository, tree, path), saved(repository, path))
     if edit == before:
         return change
+    if edit and not (before and before.old != "" and path not in change.filtered):
+        # Only git knows whether the file is ignored, or differs merely by a conversion.
+        config = repository.config()
+        status = read_status(repository, config, [path])
+        if path in status.untracked and path not in tree:
+            gone = [one.path for one in change.files.values() if one.new is None]
+            if path in strays({*change.untracked, *change.strays, path}, tree, gone):
+                return change
+            change = replace(change, untracked=change.untracked | {path})
+        elif not (status.any_staged or status.unstaged or status.untracked):
+            if change.base != change.head:
+                return change
+            edit = None
+        change = replace(change, filtered=change.filtered | filtered(repository, config.filters, [path]))
     changed = {other: kept for other, kept in change.files.items() if other != path} | ({path: edit} if edit else {})
-    return replace(change, files=changed, edits=with_renames(changed.values()))
+    return replace(
+        change,
+        files=changed,
+        edits=with_renames(changed.values()),
+        untracked=change.untracked.intersection(changed),
+        filtered=change.filtered.intersection(changed),
+    )
 
 
 def expect_save(repository: Repository, tree: Mapping[str, str], path: str) -> None:
     """Does the part of a save's work that depends only on the committed file."""
-    if not is_oversized(repository.root, path) and (data := _committed(repository, tree, path)):
+    if not is_oversized(repository.root, path) and (data := committed(repository, tree, path)):
         FileChange(path, path, as_text(data), None).before.definitions  # noqa: B018
 
 
-def _committed(repository: Repository, tree: Mapping[str, str], path: str) -> bytes | None:
-    if path not in tree:
-        return None
-    try:
-        return _recent_blob(repository, tree[path])
-    except KeyError:
-        return _stand_in(tree[path])
+def _counts(settings: Settings, path: str) -> bool:
+    return path != FILE_NAME and not settings.ignores(path)
 
 
-@lru_cache(8)
-def _recent_blob(repository: Repository, sha: str) -> bytes:
-    """Raises KeyError for a blob that is not at hand, so that its absence is not remembered."""
-    return dict(files.read_blobs(repository, [sha]))[sha]
-
-
-def _differing(first: Mapping[str, str], second: Mapping[str, str]) -> list[str]:
-    return [path for path, _ in first.items() ^ second.items()]
-
-
-def _expanded(repository: Repository, tree: Mapping[str, str], paths: Sequence[str]) -> list[str]:
-    """A folder stands for its changed files."""
-    folders = [path for path in paths if path not in tree and (repository.root / path).is_dir()]
-    for path in paths:
-        if path not in tree and not os.path.lexists(repository.root / path):
+def _files_and_folders(
+    repository: Repository, tree: Mapping[str, str], changed: Collection[str], paths: Sequence[str]
+) -> tuple[list[str], tuple[str, ...]]:
+    """The files named, and the folders, as prefixes, that stand for their changed files. No path at all is the root."""
+    named, folders = [], []
+    for path in (tracked_spelling(repository.root, tree, typed) for typed in paths or [""]):
+        if path not in tree and (repository.root / path).is_dir():
+            folders.append("" if path in ("", ".") else f"{path}/")
+        elif path in tree or path in changed or os.path.lexists(repository.root / path):
+            named.append(path)
+        else:
             raise TacitError(f"no such file: {path}")
-    prefixes = tuple("" if folder in ("", ".") else f"{folder}/" for folder in folders)
-    inside = [path for path in files.dirty_paths(repository) if path.startswith(prefixes)] if folders else []
-    return [path for path in paths if path not in folders] + inside
+    return named, tuple(folders)
 
 
-def _blobs(repository: Repository, tree: Mapping[str, str], paths: Collection[str]) -> dict[str, bytes | None]:
-    found = dict(files.read_blobs(repository, (tree[path] for path in paths if path in tree)))
-    return {path: found.get(tree[path], _stand_in(tree[path])) if path in tree else None for path in paths}
+def _read(
+    repository: Repository,
+    config: Config,
+    settings: Settings,
+    head: str | None,
+    base: str | None,
+    tree: Mapping[str, str],
+    new: Mapping[str, str | None],
+    named: Collection[str] = (),
+) -> Change:
+    changed, unread = read_edits(repository, tree, new, named)
+    changed |= {path: FileChange(path, path, "" if path in tree else None, new[path] and "") for path in unread}
+    return Change(
+        head,
+        base,
+        config.email,
+        changed,
+        with_renames(changed.values()),
+        filtered=frozenset(filtered(repository, config.filters, changed)),
+        largest_commit=settings.largest_commit,
+    )
 
 
-def _stand_in(sha: str) -> bytes:
-    """A blob that is too large or missing reads as binary content, which differs where the blob does."""
-    return f"\0{sha}".encode()
-
-
-def _saved(repository: Repository, path: str) -> bytes | None:
-    data = read_inside(repository.root, path)
-    return b"\0" if data is None and os.path.lexists(repository.root / path) else data
-
-
-def _edit(path: str, old: bytes | None, new: bytes | None, always: bool) -> FileChange | None:
-    """None if the sides differ at most in their line endings or a BOM."""
-    before, after = (None if data is None else as_text(data) for data in (old, new))
-    same = before == after and (bool(before) or old == new)
-    return None if same and not always else FileChange(path, path, before, after)
+def _merge_sides(repository: Repository, settings: Settings, *ends: str) -> tuple[tuple[FileChange, ...], ...]:
+    try:
+        base = repository.fork_point(*ends)
+    except TacitError:
+        return ()
+    tree = files.tree(repository, base)
+    sides = (changed_blobs(repository, base, end).items() for end in ends)
+    wanted = ({path: blob for path, blob in side if _counts(settings, path)} for side in sides)
+    return tuple(with_renames(read_edits(repository, tree, new)[0].values()) for new in wanted)

@@ -17,7 +17,13 @@ def obstacle(change: Change) -> str | None:
         return "this repository has no commits yet"
     if change.merging:
         return "a merge is in progress, and the changes in it are not yours to finish"
-    return None if change.edits else "nothing has changed"
+    if change.edits:
+        return None
+    if change.strays:
+        return (
+            f"nothing has changed, apart from {counted(len(change.strays), 'untracked file')}; `git add` any that count"
+        )
+    return "nothing has changed"
 
 
 def caveats(
@@ -27,7 +33,7 @@ def caveats(
         yield f"this clone is shallow, with {counted(len(history), 'commit')}; `git fetch --unshallow` gets the rest"
     elif history.unread:
         yield f"{counted(history.unread, 'commit')} of {len(history):,} not read"
-    if len(change.edits) > settings.largest_commit:
+    if change.bulk:
         studied = f", and only {MOST_EDITS} of them were studied" if len(change.edits) > MOST_EDITS else ""
         yield f"{counted(len(change.edits), 'file')} changed: above {settings.largest_commit} nothing alerts{studied}"
     else:
