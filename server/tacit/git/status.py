@@ -10,6 +10,8 @@ from typing import NamedTuple
 from tacit.git.repository import Config, Repository
 from tacit.git.runner import as_text
 
+SAVED = "saved"
+"""In place of a blob's hash, for the file on disk."""
 _NO_FILE = ("000000", "160000")  # Absent, or a submodule.
 
 
@@ -33,18 +35,16 @@ def read_status(repository: Repository, config: Config, only: Sequence[str] = ()
     return Status(any(state[0] not in " ?" for state, _ in entries), unstaged, untracked)
 
 
-def changed_blobs(
-    repository: Repository, base: str, commit: str | None, only: Sequence[str] = ()
-) -> dict[str, str | None]:
+def changed_blobs(repository: Repository, base: str, commit: str | None) -> dict[str, str | None]:
     """The blob of each path that `commit`, or else the index, has changed since `base`. None for one that is gone."""
-    sides = (
-        ("diff-tree", "-r", base, commit) if commit else ("diff-index", "--cached", "--ita-invisible-in-index", base)
-    )
-    fields = as_text(repository.git.output(*sides, "-z", "--raw", "--no-renames", "--", *only)).split("\0")
+    sides = ("diff-tree", "-r", base, commit) if commit else ("diff-index", "--cached", base)
+    fields = as_text(repository.git.output(*sides, "-z", "--ita-invisible-in-index", "--no-renames", "--")).split("\0")
     changed: dict[str, str | None] = {}
     for entry, path in zip(fields[0::2], fields[1::2], strict=False):
         old_mode, new_mode, old, new, status = entry[1:].split()
-        if old != new and status != "U" and not (old_mode in _NO_FILE and new_mode in _NO_FILE):
+        if status == "U":
+            changed[path] = SAVED
+        elif old != new and not (old_mode in _NO_FILE and new_mode in _NO_FILE):
             changed[path] = None if new_mode in _NO_FILE else new
     return changed
 

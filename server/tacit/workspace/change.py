@@ -11,11 +11,11 @@ from tacit.git import files
 from tacit.git.branch import already_changed
 from tacit.git.paths import tracked_spelling
 from tacit.git.repository import Config, Repository
-from tacit.git.status import Status, changed_blobs, filtered, read_status
+from tacit.git.status import SAVED, Status, changed_blobs, filtered, read_status
 from tacit.ranking.edits import FileChange, as_text, with_renames
 from tacit.settings.schema import FILE_NAME, Settings
 from tacit.source.text import is_oversized
-from tacit.workspace.edits import SAVED, committed, compare, read_edits, saved
+from tacit.workspace.edits import committed, compare, read_edits, saved
 from tacit.workspace.strays import strays
 
 
@@ -89,9 +89,7 @@ def read_change(
     merged = repository.merge_head()
     return replace(
         change,
-        already_changed=already_changed(repository, head, config.email, wanted)
-        if head and change.files
-        else frozenset(),
+        already_changed=already_changed(repository, head, config.email, wanted) if head else frozenset(),
         merging=merged is not None,
         merge_sides=_merge_sides(repository, settings, head, merged) if head and merged else (),
         staged=staged,

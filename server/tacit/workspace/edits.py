@@ -9,11 +9,10 @@ from functools import lru_cache
 
 from tacit.git import files
 from tacit.git.repository import Repository
+from tacit.git.status import SAVED
 from tacit.ranking.edits import FileChange, as_text
 from tacit.source.text import is_text, read_inside
 
-SAVED = "saved"
-"""In place of a blob's hash, for the file on disk."""
 _MOST_FILES = 500
 _MOST_TEXT = 64 << 20
 _FILES_A_READ = 100

@@ -20,9 +20,7 @@ def obstacle(change: Change) -> str | None:
     if change.edits:
         return None
     if change.strays:
-        return (
-            f"nothing has changed, apart from {counted(len(change.strays), 'untracked file')}; `git add` any that count"
-        )
+        return f"nothing has changed but {counted(len(change.strays), 'untracked file')}; `git add` any that count"
     return "nothing has changed"
 
 
