@@ -91,7 +91,7 @@ def test_a_pair_shows_its_commits_and_text_stays_text(page, report):
 def test_a_count_says_what_it_leaves_out(page, report):
     page.goto(f"{report}#file=parser.py")
     assert page.locator("#details p").first.text_content() == (
-        "9 lines, 6 counted commits. Of 9 in all, that leaves out 1 that changed more than 30 files, "
+        "9 lines, 6 counted commits. Not counted: 1 that changed more than 30 files, "
         "and 2 from bots, reverts or reformatting."
     )
 

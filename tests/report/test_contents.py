@@ -66,6 +66,18 @@ def test_every_file_has_its_best_partners_with_the_counts_that_why_gives(repo):
         assert counts(repo.root, *(paths[end] for end in ends)) == (together, *(graph["files"][end][0] for end in ends))
 
 
+def test_a_file_that_met_no_other_twice_has_its_one_off_partners(repo):
+    repo.commit_edits("a", "b", "late")
+    repo.commit_edits("a", "b")
+    graph = contents(repo)["graph"]
+    assert [[graph["pairs"][n][:2] for n in file[3]] for file in graph["files"]] == [
+        [[[0, 1], 2]],
+        [[[0, 1], 2]],
+        [[[0, 2], 1], [[1, 2], 1]],
+    ]
+    assert [graph["pairs"][n][0] for n in graph["drawn"]] == [[0, 1]]
+
+
 def test_the_newest_commits_go_by_their_dates(repo, monkeypatch):
     for year in (2011, 2017, 2012, 2016, 2010, 2015, 2013):
         monkeypatch.setenv("GIT_AUTHOR_DATE", f"{year}-06-01T12:00:00Z")

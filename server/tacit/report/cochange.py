@@ -23,7 +23,7 @@ _PAIRS_IN_FULL = 4000
 def co_change(workspace: Workspace, history: History, paths: Sequence[str], progress: Progress) -> dict[str, Any]:
     files = np.array([history.file_of(path) for path in paths], np.int64)
     pairs, best, totals = find_partners(history, paths, files, workspace.settings)
-    drawn = readable_graph(pairs)
+    drawn = readable_graph(pairs, paths)
     points = layout.clusters([pairs[number].files for number in drawn])
 
     newest = []
@@ -40,7 +40,7 @@ def co_change(workspace: Workspace, history: History, paths: Sequence[str], prog
     limits = list(_limits(workspace, history))
     return {
         "notes": limits,
-        "silence": None if pairs else " ".join(limits) or _silence(workspace, history),
+        "silence": None if drawn else " ".join(limits) or _silence(workspace, history),
         "largestCommit": workspace.settings.largest_commit,
         "files": list(zip(*_counts(history, files, workspace.settings.largest_commit), best, totals, strict=True)),
         "pairs": [

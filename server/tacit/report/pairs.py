@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from posixpath import splitext
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from tacit.history.history import History
 from tacit.settings.schema import Settings
 
 _PARTNERS_A_FILE = 8
-_FEWEST_COMMITS = 2
+_ONE_OFF_PARTNERS = 3
+"""For a file that has met no other twice."""
 _DRAWN_FROM = 100
 _DRAWN_FILES = 80
 _DRAWN_A_FILE = 2
@@ -49,12 +51,14 @@ def find_partners(history: History, paths: Sequence[str], files: Ints, settings:
     for file, path in enumerate(paths):
         row = slice(shared.indptr[file], shared.indptr[file + 1])
         others, together = shared.indices[row], shared.data[row]
-        kept = (together >= _FEWEST_COMMITS) & (others != file)
+        kept = others != file
         if settings.muted:
             kept[kept] = [not settings.mutes(path, paths[other]) for other in others[kept]]
+        repeated = kept & (together > 1)
+        kept, most = (repeated, _PARTNERS_A_FILE) if repeated.any() else (kept, _ONE_OFF_PARTNERS)
         others, together = others[kept], together[kept]
         strength = together / np.sqrt(counts[file] * counts[others])
-        best = np.lexsort((others, -strength, -together))[:_PARTNERS_A_FILE]
+        best = np.lexsort((others, -strength, -together))[:most]
         found = zip(others[best].tolist(), together[best].tolist(), strength[best].tolist(), strict=True)
         chosen.append([Pair((min(file, other), max(file, other)), *rest) for other, *rest in found])
         totals.append(len(others))
@@ -64,11 +68,15 @@ def find_partners(history: History, paths: Sequence[str], files: Ints, settings:
     return Partners(pairs, [[numbers[pair] for pair in some] for some in chosen], totals)
 
 
-def readable_graph(pairs: Sequence[Pair]) -> list[int]:
+def readable_graph(pairs: Sequence[Pair], paths: Sequence[str]) -> list[int]:
     """The best pairs, up to as many files and lines as a screen can label."""
+    repeated = [number for number, pair in enumerate(pairs) if pair.together > 1]
+    # Namesakes, such as a C file and its header, surprise nobody and would fill the picture.
+    repeated.sort(key=lambda number: len({splitext(paths[file])[0] for file in pairs[number].files}) == 1)
     drawn = []
     lines: Counter[int] = Counter()
-    for number, pair in enumerate(pairs[:_DRAWN_FROM]):
+    for number in repeated[:_DRAWN_FROM]:
+        pair = pairs[number]
         crowded = min(lines[file] for file in pair.files) >= _DRAWN_A_FILE
         if not crowded and len(lines.keys() | pair.files) <= _DRAWN_FILES:
             drawn.append(number)

@@ -26,7 +26,7 @@ for (const concern of concerns) {
 const KINDS = {
   concern: { title: "Concerns", items: concerns, view: "concerns" },
   file: { title: "Files", items: files },
-  pair: { title: "Pairs", items: pairs, view: "co-change" },
+  pair: { title: "Pairs", items: pairs.filter((pair) => pair.together > 1), all: pairs, view: "co-change" },
 };
 
 const VIEWS = {
@@ -35,7 +35,8 @@ const VIEWS = {
     kind: "concern",
     notes: report.map.notes,
     silence: `No concern to show: ${report.map.silence}.`,
-    about: "A concern is a small job, such as checking a limit, that is done in many places. Choose one to see where it runs.",
+    about:
+      "A concern is a small job, such as checking a limit, that is done in many places. Choose one to see where it runs.",
   },
   "co-change": {
     title: "Co-change",
@@ -43,8 +44,8 @@ const VIEWS = {
     notes: report.graph.notes,
     silence: report.graph.silence,
     about:
-      "Files that commits keep changing together, whether or not one names the other. The graph shows the strongest pairs. " +
-      "Choose a pair for the commits behind it, or search for any file to see its partners.",
+      "Files that commits keep changing together, whether or not one names the other. The graph shows the strongest pairs, " +
+      "and namesakes such as `a.c` and `a.h` only if there is room. Choose a pair for the commits behind it, or search for any file to see its partners.",
   },
 };
 
@@ -57,4 +58,5 @@ function byFile(places) {
   return groups;
 }
 
+const oneOff = (file) => file.best[0]?.together === 1;
 const partner = (pair, file) => pair.files.find((other) => other !== file);

@@ -4,7 +4,8 @@ const heading = (text) => element("h2", "", wrapping(text));
 const paragraph = (text, className = "faint") => element("p", className, sentence(text));
 
 function placesUnder(item, title, places) {
-  const statement = ({ line, text }) => element("div", "statement", element("span", "faint", line), element("span", "", wrapping(text)));
+  const statement = ({ line, text }) =>
+    element("div", "statement", element("span", "faint", line), element("span", "", wrapping(text)));
   return element("div", "place", link("", item, wrapping(title)), places.map(statement));
 }
 
@@ -12,18 +13,25 @@ function concernDetails(concern) {
   const fullest = [...concern.files].sort(([, a], [, b]) => b.length - a.length);
   return [
     heading(concern.name),
-    element("div", "words", concern.words.map((word) => element("span", "", word))),
-    section(spread(concern), firstOf(fullest, 50, ([file, places]) => placesUnder(file, file.path, places))),
+    element(
+      "div",
+      "words",
+      concern.words.map((word) => element("span", "", word)),
+    ),
+    section(
+      spread(concern),
+      firstOf(fullest, 50, ([file, places]) => placesUnder(file, file.path, places)),
+    ),
   ];
 }
 
 // Said beside each count of a file's commits, since git would give a higher one.
-function leftOut({ commits, large, mechanical }) {
+function leftOut({ large, mechanical }) {
   const parts = [
     large && `${number(large)} that changed more than ${report.graph.largestCommit} files`,
     mechanical && `${number(mechanical)} from bots, reverts or reformatting`,
   ].filter(Boolean);
-  return parts.length ? ` Of ${number(commits + large + mechanical)} in all, that leaves out ${parts.join(", and ")}.` : "";
+  return parts.length ? ` Not counted: ${parts.join(", and ")}.` : "";
 }
 
 const commitCount = (file) => counted(file.commits, file.large || file.mechanical ? "counted commit" : "commit");
@@ -31,25 +39,43 @@ const commitCount = (file) => counted(file.commits, file.large || file.mechanica
 function pairDetails(pair) {
   const share = (file) => {
     const value = pair.together / file.commits;
-    const note = `${Math.round(100 * value)}% of its ${commitCount(file)} also changed the other.${leftOut(file)}`;
-    return element("div", "place", link("", file, wrapping(file.path)), Object.assign(element("meter"), { value }), element("small", "", note));
+    const note = `${value < 0.01 ? "Under 1" : Math.floor((100 * pair.together) / file.commits)}% of its ${commitCount(file)} also changed the other.${leftOut(file)}`;
+    return element(
+      "div",
+      "place",
+      link("", file, wrapping(file.path)),
+      Object.assign(element("meter"), { value }),
+      element("small", "", note),
+    );
   };
-  const commit = ([sha, day, subject]) => element("div", "commit", wrapping(subject), element("small", "", `${sha} · ${day}`));
+  const commit = ([sha, day, subject]) =>
+    element("div", "commit", wrapping(subject), element("small", "", `${sha} · ${day}`));
   return [
     heading(`Together in ${counted(pair.together, "commit")}`),
     pair.files.map(share),
-    section(pair.commits.length < pair.together ? "The newest of them" : "Commits", pair.commits.map((index) => commit(report.graph.commits[index]))),
+    section(
+      pair.commits.length < pair.together ? "The newest of them" : "Commits",
+      pair.commits.map((index) => commit(report.graph.commits[index])),
+    ),
   ];
 }
 
 function fileDetails(file, view) {
-  const partnerRow = (pair) => row(pair, [partner(pair, file).path], `in ${number(pair.together)} of this file's ${commitCount(file)}`);
+  const partnerRow = (pair) =>
+    row(pair, [partner(pair, file).path], `in ${number(pair.together)} of this file's ${commitCount(file)}`);
   const part = file.best.length < file.partners ? ` (the first ${file.best.length} of ${number(file.partners)})` : "";
-  const alone = report.graph.notes.join(" ") || "No other file here is in more than one of its counted commits, muted ones aside.";
-  const partners = section(`Changes with${part}`, file.best.length ? file.best.map(partnerRow) : [paragraph(alone)]);
+  const alone =
+    report.graph.notes.join(" ") || "No counted commit changed it together with another file here, muted ones aside.";
+  const partners = section(
+    `${oneOff(file) ? "Changed once with" : "Changes with"}${part}`,
+    file.best.length ? file.best.map(partnerRow) : [paragraph(alone)],
+  );
   const held = Object.entries(KINDS).map(([kind, { title }]) => {
     const own = [...file.concerns].filter(([concern]) => concern.kind === kind);
-    return section(title, firstOf(own, 20, ([concern, places]) => placesUnder(concern, concern.name, places)));
+    return section(
+      title,
+      firstOf(own, 20, ([concern, places]) => placesUnder(concern, concern.name, places)),
+    );
   });
   return [
     heading(file.path),
@@ -60,7 +86,11 @@ function fileDetails(file, view) {
 
 function details({ view, kind, key }, chosen) {
   if (chosen) return ({ pair: pairDetails, file: fileDetails }[kind] ?? concernDetails)(chosen, view);
-  if (kind) return [heading("Not in this report"), element("p", "", `The address names a ${kind} that is not here: `, wrapping(key))];
+  if (kind)
+    return [
+      heading("Not in this report"),
+      element("p", "", `The address names a ${kind} that is not here: `, wrapping(key)),
+    ];
   const { title, about, notes } = VIEWS[view];
   const keys = "Keys: `/` to search, `↑` `↓` to step, `Enter` for details, `Esc` to go back.";
   return [heading(title), [about, ...notes].map((text) => paragraph(text, "place")), paragraph(keys, "place faint")];

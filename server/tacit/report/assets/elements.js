@@ -13,19 +13,27 @@ function element(tag, className, ...children) {
 
 // Code or a path, which may wrap between its parts, and inside a name only if that is too long for a line.
 function wrapping(text) {
-  const pieces = text.split(/(?<=[/([, ]|->|::)/).flatMap((piece) => (piece.length > 30 ? piece.split(/(?<=[._])|(?<=[a-z])(?=[A-Z])/) : piece));
+  const pieces = text
+    .split(/(?<=[/([, ]|->|::)/)
+    .flatMap((piece) => (piece.length > 30 ? piece.split(/(?<=[._])|(?<=[a-z])(?=[A-Z])/) : piece));
   return pieces.flatMap((piece, index) => (index ? [element("wbr"), piece] : piece));
 }
 
 // A sentence of Tacit's own, in which backticks mark code.
-const sentence = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", "", wrapping(part)) : part));
+const sentence = (text) =>
+  text.split("`").map((part, index) => (index % 2 ? element("code", "", wrapping(part)) : part));
 
 function link(className, item, ...children) {
   return Object.assign(element("a", className, ...children), { item, href: address(choosing(item)), tabIndex: -1 });
 }
 
 function row(item, titles, note) {
-  return link("row", item, titles.map((title) => element("span", "", wrapping(title))), element("small", "", note));
+  return link(
+    "row",
+    item,
+    titles.map((title) => element("span", "", wrapping(title))),
+    element("small", "", note),
+  );
 }
 
 function section(title, children) {
@@ -35,7 +43,9 @@ function section(title, children) {
 // The first few items, and a button that adds more: drawing thousands would stall each key press.
 function firstOf(items, most, draw) {
   if (items.length <= most) return items.map(draw);
-  const more = Object.assign(element("button", "row more", `Show more (${number(items.length - most)} left)`), { tabIndex: -1 });
+  const more = Object.assign(element("button", "row more", `Show more (${number(items.length - most)} left)`), {
+    tabIndex: -1,
+  });
   more.onclick = () => {
     const added = firstOf(items.slice(most), 200, draw);
     more.replaceWith(...added);

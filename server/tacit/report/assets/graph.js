@@ -12,7 +12,9 @@ function neighbourhood(centre) {
     const angle = (2 * Math.PI * (index + 0.25)) / centre.best.length;
     points.set(partner(pair, centre), [WIDTH * (0.5 + 0.33 * Math.sin(angle)), HEIGHT * (0.5 - 0.4 * Math.cos(angle))]);
   });
-  const among = [...points.keys()].flatMap((file) => file.best).filter((pair) => pair.files.every((file) => points.has(file)));
+  const among = [...points.keys()]
+    .flatMap((file) => file.best)
+    .filter((pair) => pair.files.every((file) => points.has(file)));
   return { scene: centre, points, edges: [...new Set(among)] };
 }
 
@@ -37,7 +39,11 @@ function graphFigure(chosen) {
   function name(file) {
     const end = (other, parts) => other.path.split("/").slice(-parts).join("/");
     let parts = centre ? 2 : 1;
-    while (end(file, parts) !== file.path && nodes.some((other) => other !== file && end(other, parts) === end(file, parts))) parts++;
+    while (
+      end(file, parts) !== file.path &&
+      nodes.some((other) => other !== file && end(other, parts) === end(file, parts))
+    )
+      parts++;
     return end(file, parts);
   }
 
@@ -45,7 +51,11 @@ function graphFigure(chosen) {
     const at = (file) => screen.point(points.get(file));
     const line = (pair) => {
       const d = `M${pair.files.map(at).join("L")}`;
-      const drawn = { d, class: litEdges.includes(pair) ? "edge lit" : "edge", "stroke-width": 1 + 3.5 * pair.strength };
+      const drawn = {
+        d,
+        class: litEdges.includes(pair) ? "edge lit" : "edge",
+        "stroke-width": 1 + 3.5 * pair.strength,
+      };
       return [shape("path", { d, class: "reach" }, { item: pair }), shape("path", drawn)];
     };
     const dots = [];
@@ -59,12 +69,19 @@ function graphFigure(chosen) {
       const [[x, y], gap, text] = [at(file), radius(file) + 1, shortened(name(file), screen.width)];
       if (!screen.visible([x, y, 1, 1])) return [];
       const width = textWidth(text);
-      const pull = edges.reduce((sum, pair) => sum + (pair.files.includes(file) ? at(partner(pair, file))[1] - y : 0), 0);
+      const pull = edges.reduce(
+        (sum, pair) => sum + (pair.files.includes(file) ? at(partner(pair, file))[1] - y : 0),
+        0,
+      );
       const levels = pull < 0 ? [y + gap, y - gap - LINE] : [y - gap - LINE, y + gap];
       const stacked = (share) => levels.map((level) => [clamp(x - share * width, 0, screen.width - width - 1), level]);
-      const beside = [[x + gap + 2, y - LINE / 2], [x - gap - 2 - width, y - LINE / 2]];
+      const beside = [
+        [x + gap + 2, y - LINE / 2],
+        [x - gap - 2 - width, y - LINE / 2],
+      ];
       const corners = [...stacked(0.5), ...beside, ...stacked(0.1), ...stacked(0.9)];
-      const place = (obstacles) => screen.label(text, corners, isLit(file) ? "node lit" : "node", { item: file }, obstacles);
+      const place = (obstacles) =>
+        screen.label(text, corners, isLit(file) ? "node lit" : "node", { item: file }, obstacles);
       const clear = place(dots);
       return clear.length || !isLit(file) ? clear : place([]);
     };

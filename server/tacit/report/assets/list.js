@@ -13,14 +13,22 @@ function search(items, words) {
   const holds = (text) => words.every((word) => text.includes(word));
   const rank = (item) => (item.name && holds(folded(item.name)) ? (item.path?.split("/").length ?? 0) : 1000);
   const found = items.filter((item) => holds((item.searchText ??= folded(searchable(item)))));
-  return found.map((item) => [rank(item), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
+  return found
+    .map((item) => [rank(item), item])
+    .sort(([a], [b]) => a - b)
+    .map(([, item]) => item);
 }
 
 function itemRow(item) {
-  if (item.kind === "pair") return row(item, item.files.map((file) => file.path), `together in ${counted(item.together, "commit")}`);
+  if (item.kind === "pair")
+    return row(
+      item,
+      item.files.map((file) => file.path),
+      `together in ${counted(item.together, "commit")}`,
+    );
   if (item.kind !== "file") return row(item, [item.name], spread(item));
   const held = item.concerns.size ? `, ${counted(item.concerns.size, "concern")}` : "";
-  return row(item, [item.path], (item.partners ? counted(item.partners, "partner") : "no usual partner") + held);
+  return row(item, [item.path], counted(item.partners, oneOff(item) ? "one-off partner" : "partner") + held);
 }
 
 const spread = (concern) => `${counted(concern.places.length, "place")} in ${counted(concern.files.size, "file")}`;
@@ -35,6 +43,8 @@ function listing(view, query, chosen) {
     return section(`${KINDS[kind].title} (${number(items.length)})`, firstOf(items, most, itemRow));
   });
   if (sections.length) return sections.flat();
-  const ignored = report.ignored ? ` The report leaves out ${counted(report.ignored, "file")} that tacit.toml ignores.` : "";
+  const ignored = report.ignored
+    ? ` The report leaves out ${counted(report.ignored, "file")} that tacit.toml ignores.`
+    : "";
   return [element("p", "faint", words.length ? `Nothing matches.${ignored}` : sentence(VIEWS[view].silence))];
 }

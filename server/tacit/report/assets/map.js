@@ -1,7 +1,8 @@
 // The map of the files, with the places of some concerns lit up.
 
 const mapped = files.filter((file) => file.box);
-const rectangle = ([x, y, width, height], className, item) => shape("rect", { x, y, width, height, class: className }, { item });
+const rectangle = ([x, y, width, height], className, item) =>
+  shape("rect", { x, y, width, height, class: className }, { item });
 
 function mapFigure(view, chosen) {
   const concern = chosen?.places ? chosen : null;
@@ -11,7 +12,9 @@ function mapFigure(view, chosen) {
     const inView = (box) => screen.visible(screen.box(box));
     const name = (text, box, className) => {
       const [x, y, width, height] = inView(box) ?? [];
-      return width > 30 && height > LINE + 2 ? screen.label(shortened(text, width - 6), [[x + 3, y + 1]], className) : [];
+      return width > 30 && height > LINE + 2
+        ? screen.label(shortened(text, width - 6), [[x + 3, y + 1]], className)
+        : [];
     };
     const folders = report.map.folders.filter(([, box]) => inView(box));
     const shown = mapped.filter((file) => inView(file.box));
@@ -21,17 +24,19 @@ function mapFigure(view, chosen) {
       folders.map(([text, box]) => (screen.box(box)[1] > -1 ? name(text, box, "folder") : [])),
       shown.map((file) => name(file.name, file.box, held(file) || file === chosen ? "" : "faint")),
     ];
-    const stripes = shown.filter((file) => lit.has(file)).map((file) => {
-      const [x, y, width, height] = screen.box(file.box);
-      const top = width > 30 && height > 2 * LINE ? LINE + 2 : 0;
-      const perLine = (height - top) / file.lines;
-      const stripe = ({ line, end }) => {
-        const thickness = Math.max((end - line + 1) * perLine, concern ? 2 : 1);
-        const level = Math.min(top + (line - 1) * perLine, height - thickness);
-        return `M${x + width * 0.08} ${y + level}h${width * 0.84}v${thickness}h${-width * 0.84}z`;
-      };
-      return shape("path", { d: lit.get(file).map(stripe).join(""), class: concern ? "stripes" : "stripes all" });
-    });
+    const stripes = shown
+      .filter((file) => lit.has(file))
+      .map((file) => {
+        const [x, y, width, height] = screen.box(file.box);
+        const top = width > 30 && height > 2 * LINE ? LINE + 2 : 0;
+        const perLine = (height - top) / file.lines;
+        const stripe = ({ line, end }) => {
+          const thickness = Math.max((end - line + 1) * perLine, concern ? 2 : 1);
+          const level = Math.min(top + (line - 1) * perLine, height - thickness);
+          return `M${x + width * 0.08} ${y + level}h${width * 0.84}v${thickness}h${-width * 0.84}z`;
+        };
+        return shape("path", { d: lit.get(file).map(stripe).join(""), class: concern ? "stripes" : "stripes all" });
+      });
     return [
       folders.map(([, box]) => rectangle(screen.box(box), "folder")),
       shown.map((file) => rectangle(screen.box(file.box), held(file) ? "file held" : "file", file)),
@@ -42,7 +47,10 @@ function mapFigure(view, chosen) {
   }
 
   const wanted = (concern ? [...lit.keys()] : [chosen]).filter((file) => file?.box);
-  const whole = ({ box: [x, y, width, height] }) => [[x + 0.1, y + 0.1], [x + width - 0.1, y + height - 0.1]];
+  const whole = ({ box: [x, y, width, height] }) => [
+    [x + 0.1, y + 0.1],
+    [x + width - 0.1, y + height - 0.1],
+  ];
   const touched = ({ box: [x, y, width, height] }) => [[clamp(camera.x, x, x + width), clamp(camera.y, y, y + height)]];
   return {
     scene: "map",

@@ -7,7 +7,12 @@ let state = {};
 let lastGesture = null;
 
 function address({ view, kind, key, search, theme }) {
-  const entries = [["view", view], [kind, key], ["search", search], ["theme", theme]].filter(([, value]) => value);
+  const entries = [
+    ["view", view],
+    [kind, key],
+    ["search", search],
+    ["theme", theme],
+  ].filter(([, value]) => value);
   return `#${new URLSearchParams(entries)}`.replaceAll("%2F", "/");
 }
 
@@ -18,7 +23,13 @@ function fromAddress() {
   const kind = Object.keys(KINDS).find((name) => given.get(name)) ?? "";
   const firstFilled = views.find((name) => KINDS[VIEWS[name].kind].items.length) ?? views[0];
   const view = KINDS[kind]?.view ?? among("view", views) ?? firstFilled;
-  return { view, kind, key: given.get(kind) ?? "", search: given.get("search") ?? "", theme: among("theme", ["light", "dark"]) };
+  return {
+    view,
+    kind,
+    key: given.get(kind) ?? "",
+    search: given.get("search") ?? "",
+    theme: among("theme", ["light", "dark"]),
+  };
 }
 
 // A file belongs to any view, unless the map has no box for it.
@@ -47,7 +58,7 @@ function show(next, byChoice) {
   const changed = (...names) => names.some((name) => next[name] !== before[name]);
   state = next;
   const { view, kind, key, search } = state;
-  const chosen = KINDS[kind]?.items.find((item) => item.key === key);
+  const chosen = (KINDS[kind]?.all ?? KINDS[kind]?.items)?.find((item) => item.key === key);
   const focused = [list, panel].find((part) => part.contains(document.activeElement));
   showTheme();
   for (const tab of byId("views").children) tab.ariaPressed = tab.value === view;
@@ -109,13 +120,16 @@ document.onkeydown = (event) => {
   if (isShortcut(event) || event.isComposing) return;
   if (event.key === "Escape") stepBack();
   else if (event.key === "/" && event.target !== searchBox) searchBox.focus();
-  else if (event.key === "ArrowDown" && !event.target.closest("aside, section, svg")) stepTo(list.querySelector('[tabindex="0"]'));
+  else if (event.key === "ArrowDown" && !event.target.closest("aside, section, svg"))
+    stepTo(list.querySelector('[tabindex="0"]'));
   else return;
   event.preventDefault();
 };
 
 for (const [view, { title }] of Object.entries(VIEWS)) {
-  byId("views").append(Object.assign(element("button", "", title), { value: view, onclick: () => go({ view, ...NOTHING }) }));
+  byId("views").append(
+    Object.assign(element("button", "", title), { value: view, onclick: () => go({ view, ...NOTHING }) }),
+  );
 }
 byId("summary").textContent = report.summary;
 byId("theme").onclick = () => go({ theme: isDark() ? "light" : "dark" });

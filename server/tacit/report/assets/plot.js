@@ -52,7 +52,8 @@ class Screen {
   // At the first of these top left corners where it is in view and covers nothing taken. Earlier labels win.
   label(text, corners, className, properties, obstacles = []) {
     const [width, taken] = [textWidth(text), [...this.taken, ...obstacles]];
-    const covers = (x, y, [left, top, across, down]) => x < left + across && left < x + width && y < top + down && top < y + LINE;
+    const covers = (x, y, [left, top, across, down]) =>
+      x < left + across && left < x + width && y < top + down && top < y + LINE;
     const inside = (x, y) => x >= 0 && y >= 0 && x + width <= this.width && y + LINE <= this.height;
     const [x, y] = (text && corners.find(([x, y]) => inside(x, y) && !taken.some((box) => covers(x, y, box)))) || [];
     if (x === undefined) return [];
@@ -70,7 +71,8 @@ function redraw() {
 }
 
 function draw(next) {
-  const inView = ([x, y]) => x >= camera.x && y >= camera.y && x <= camera.x + WIDTH / camera.zoom && y <= camera.y + HEIGHT / camera.zoom;
+  const inView = ([x, y]) =>
+    x >= camera.x && y >= camera.y && x <= camera.x + WIDTH / camera.zoom && y <= camera.y + HEIGHT / camera.zoom;
   if (next.scene !== figure?.scene || !next.sight.every(inView)) camera = WHOLE;
   figure = next;
   byId("legend").textContent = figure.legend;
@@ -84,8 +86,13 @@ let frame = 0;
 function move(factor, [across, down] = [0.5, 0.5], [right, lower] = [0, 0]) {
   const zoom = clamp(camera.zoom * factor, 1, DEEPEST_ZOOM);
   const { scale } = new Screen();
-  const start = (from, size, share, shift) => clamp(from + share * size * (1 / camera.zoom - 1 / zoom) + shift, 0, size - size / zoom);
-  camera = { x: start(camera.x, WIDTH, across, right / scale[0]), y: start(camera.y, HEIGHT, down, lower / scale[1]), zoom };
+  const start = (from, size, share, shift) =>
+    clamp(from + share * size * (1 / camera.zoom - 1 / zoom) + shift, 0, size - size / zoom);
+  camera = {
+    x: start(camera.x, WIDTH, across, right / scale[0]),
+    y: start(camera.y, HEIGHT, down, lower / scale[1]),
+    zoom,
+  };
   byId("tip").hidden = true;
   cancelAnimationFrame(frame);
   frame = requestAnimationFrame(redraw);
@@ -120,7 +127,10 @@ plot.onpointerleave = () => (byId("tip").hidden = true);
 plot.onwheel = (event) => {
   event.preventDefault();
   const { x, y, width, height } = plot.getBoundingClientRect();
-  move(Math.exp(-event.deltaY * (event.deltaMode ? 0.06 : 0.002)), [(event.clientX - x) / width, (event.clientY - y) / height]);
+  move(Math.exp(-event.deltaY * (event.deltaMode ? 0.06 : 0.002)), [
+    (event.clientX - x) / width,
+    (event.clientY - y) / height,
+  ]);
 };
 plot.onkeydown = (event) => {
   const shift = { ArrowLeft: [-60, 0], ArrowRight: [60, 0], ArrowUp: [0, -60], ArrowDown: [0, 60] }[event.key];
