@@ -28,3 +28,22 @@ HALF_DONE = parser([*KINDS, "money"])
 """The parser with one more kind, which the printer lacks."""
 EDITED_ROW = HALF_DONE.split("\n").index('    if token.kind == "money":')
 OTHER_HALF = printer([*KINDS, "money"])
+
+LIBRARY, OLD, NEW = "src/totals.py", "compute_invoice_total", "sum_invoice"
+USERS = ["src/billing.py", "src/export.py", "src/résumé 1%.py"]
+_USER = f"from totals import {OLD}\n\n\ndef {{}}(invoice):\n    return ('😀', {OLD}(invoice))"
+RENAMED = {
+    LIBRARY: f"def {OLD}(invoice):\n    return sum(line.amount for line in invoice)\n",
+    USERS[0]: _USER.format("bill") + "\n",
+    USERS[1]: "\ufeff" + (_USER.format("export") + "\n").replace("\n", "\r\n"),
+    USERS[2]: _USER.format("outline").replace("    ", "\t"),
+}
+"""A function to rename, and its six uses, in files saved in three ways."""
+
+
+def on_disk(repo):
+    return {path: (repo.root / path).read_bytes().decode() for path in RENAMED}
+
+
+def renamed(*paths):
+    return {path: text.replace(OLD, NEW) if path in paths else text for path, text in RENAMED.items()}

@@ -67,6 +67,24 @@ class Workbench:
         self.see(".monaco-hover", text)
         self.page.keyboard.press("Escape")
 
+    def act(self, title):
+        """Chooses a code action. The pointer is kept from the list until it moves, so this uses the keyboard."""
+        self.page.keyboard.press("Control+.")
+        self.see(".action-widget .monaco-list-row", title)
+        while title not in self.see(".action-widget .monaco-list-row.focused").inner_text():
+            self.page.keyboard.press("ArrowDown")
+        self.page.keyboard.press("Enter")
+
+    def until(self, holds):
+        deadline = time.monotonic() + PATIENCE / 1000
+        while not holds():
+            assert time.monotonic() < deadline
+            self.page.wait_for_timeout(100)
+
+    def press_on_row(self, text, button):
+        self.row(text).hover()
+        self.row(text).get_by_role("button", name=button).click()
+
     def row(self, text):
         return self.see(".customview-tree .monaco-list-row", text)
 

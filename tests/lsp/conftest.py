@@ -1,4 +1,5 @@
 import asyncio
+import codecs
 import copy
 import shutil
 
@@ -8,6 +9,8 @@ from pytest_lsp import ClientServerConfig, client_capabilities, make_test_lsp_cl
 
 from coupled import HALF_DONE, PARSER, write_history
 from scripted import TACIT, ScriptedRepository
+from tacit.lsp.uris import to_path
+from textedits import edited
 
 PATIENCE = 90
 
@@ -21,8 +24,9 @@ class Editor:
         self.published = []
         self.registered = []
         self.refreshes = 0
-        self._version = 0
-        self._open = set()
+        self.applied = []
+        self.version = 0
+        self.buffers = {}
 
     def uri(self, path=""):
         return (self.root / path).as_uri()
@@ -31,24 +35,39 @@ class Editor:
         return types.TextDocumentIdentifier(self.uri(path))
 
     def open(self, path, text=None):
-        self._open.add(path)
-        text = (self.root / path).read_bytes().decode() if text is None else text
+        text = self.buffers[path] = (self.root / path).read_bytes().decode("utf-8-sig") if text is None else text
         item = types.TextDocumentItem(uri=self.uri(path), language_id="plaintext", version=0, text=text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
 
     def type(self, path, text):
-        self._version += 1
-        identifier = types.VersionedTextDocumentIdentifier(uri=self.uri(path), version=self._version)
+        self.version += 1
+        self.buffers[path] = text
+        identifier = types.VersionedTextDocumentIdentifier(uri=self.uri(path), version=self.version)
         change = types.TextDocumentContentChangeWholeDocument(text)
         self.client.text_document_did_change(types.DidChangeTextDocumentParams(identifier, [change]))
 
     def save(self, path, text, announce=lambda: None):
-        if path not in self._open:
+        if path not in self.buffers:
             self.open(path)
         self.type(path, text)
         announce()
         (self.root / path).write_bytes(text.encode())
         self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.document(path)))
+
+    def save_all(self):
+        for path, text in self.buffers.items():
+            had_bom = (self.root / path).read_bytes().startswith(codecs.BOM_UTF8)
+            (self.root / path).write_bytes(text.encode("utf-8-sig" if had_bom else "utf-8"))
+            self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.document(path)))
+
+    def apply(self, edit):
+        self.applied.append(edit)
+        for change in edit.document_changes:
+            path = to_path(change.text_document.uri).relative_to(self.root).as_posix()
+            if path not in self.buffers:
+                self.open(path)
+            self.type(path, edited(self.buffers[path], change.edits))
+        return types.ApplyWorkspaceEditResult(applied=True)
 
     def configure(self, **settings):
         self.client.set_configuration(settings, section="tacit")
@@ -133,6 +152,7 @@ async def start():
             lambda action, _: client.protocol._converter.structure(action, types.CodeAction),
         )
         client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(refresh)
+        client.feature(types.WORKSPACE_APPLY_EDIT)(lambda params: editor.apply(params.edit))
         client.feature(types.CLIENT_REGISTER_CAPABILITY)(register)
         await ClientServerConfig([TACIT, "serve", "--stdio"], lambda: client).start()
         clients.append(client)

@@ -1,20 +1,23 @@
+import asyncio
 import re
 
+import pytest
 from lsprotocol import types
 
 from coupled import EDITED_ROW, HALF_DONE, KINDS, LONER, OTHER_HALF, PARSER, PRINTER, parser, printer
+from tacit.lsp.session import GATHER_SECONDS
 from tacit.lsp.uris import to_path
 
 
 async def test_a_save_raises_one_diagnostic_that_leads_to_the_omission(editor):
     diagnostic = await editor.alert()
 
-    assert re.fullmatch(r"You may also need to change (`print_node` in )?src/printer.py \(\d+%\)", diagnostic.message)
+    assert re.fullmatch(r".+ src/printer.py(:\d+)? \(\d+%\).*", diagnostic.message)
     assert (diagnostic.source, diagnostic.severity) == ("tacit", types.DiagnosticSeverity.Information)
     assert diagnostic.range == types.Range(types.Position(EDITED_ROW, 4), types.Position(EDITED_ROW, 29))
     assert diagnostic.related_information[0].location.uri == editor.uri(PRINTER)
 
-    await editor.choose(PARSER, EDITED_ROW + 1, "Go to print_node")
+    await editor.choose(PARSER, EDITED_ROW + 1, "Go to `print_node`")
     assert (await editor.shown()).uri == editor.uri(PRINTER)
 
 
@@ -64,15 +67,18 @@ async def test_a_checkout_is_noticed_unprompted(start, project):
 async def test_diagnostics_hold_still_while_typing_and_follow_unsaved_lines(editor):
     await editor.alert()
     await editor.until(lambda: "`print_node` in" in editor.diagnostics()[0].message)
+    await editor.until(lambda: editor.diagnostics(PRINTER))
     published = len(editor.published)
 
     editor.save(PARSER, HALF_DONE.replace("NODE_MONEY)", "NODE_MONEY) "))
+    await editor.suggested()
     editor.type(PARSER, "\n\n\n" + HALF_DONE)
+    await asyncio.sleep(2 * GATHER_SECONDS)
     await editor.suggested()
 
     assert len(editor.published) == published
     titles = [action.title for action in await editor.actions(PARSER, EDITED_ROW + 3)]
-    assert "Why src/printer.py?" in titles
+    assert any(title.startswith("Why src/printer.py") for title in titles)
     assert not await editor.actions(PARSER, EDITED_ROW, trigger_kind=types.CodeActionTriggerKind.Automatic)
 
 
@@ -101,7 +107,7 @@ async def test_a_changed_file_has_one_lens_at_the_top(editor):
 
     (lens,) = await editor.lenses(PARSER)
     assert lens.range.start.line == 0
-    assert lens.command.title.startswith("Also change? src/printer.py (")
+    assert lens.command.title.startswith("Also change? src/printer.py")
     assert not await editor.lenses(LONER)
 
     await editor.run(lens.command.command, *lens.command.arguments)
@@ -146,6 +152,25 @@ async def test_never_suggest_writes_the_pair_beside_the_users_comments(editor, p
     written = (project.root / "tacit.toml").read_text()
     assert written.startswith("# ours\n")
     assert f'["{PARSER}", "{PRINTER}"]' in written
+
+
+@pytest.mark.parametrize(("decision", "told"), [("Dismiss", "Dismissed"), ("Never suggest", "in tacit.toml")])
+async def test_code_actions_undo_a_decision_at_once_or_in_a_later_session(start, editor, project, decision, told):
+    await editor.alert()
+    await editor.choose(PARSER, EDITED_ROW, decision)
+    await editor.silence()
+    assert told in editor.client.messages[-1].message
+    await editor.choose(PARSER, EDITED_ROW, f"Undo: {decision.lower()}")
+    await editor.until(editor.diagnostics)
+    assert await editor.run("tacit.listUndo", editor.uri()) == []
+
+    await editor.choose(PARSER, EDITED_ROW, decision)
+    later = await start(project.root)
+    later.open(PARSER)
+    assert PRINTER not in await later.suggested()
+    await later.choose(PARSER, 0, f"Undo: {decision.lower()}")
+    await later.until(later.diagnostics)
+    assert not (project.root / "tacit.toml").exists()
 
 
 async def test_a_hover_on_a_definition_says_what_it_changes_with(editor):

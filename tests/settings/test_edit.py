@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tacit.common.errors import TacitError
-from tacit.settings.edit import hide_concern, mute_pair, name_concern
+from tacit.settings.edit import decide_concern, mute_pair, unmute_pair
 from tacit.settings.load import load_settings
 from tacit.settings.schema import ConcernChoice
 
@@ -40,9 +40,9 @@ def test_only_the_new_line_differs(file, bom, newline):
 def test_decisions_read_back(file, before):
     file.write_text(before)
     odd = 'a "b"\\\t\n\x1b\x7f]é😀.py'
-    name_concern(file.parent, ["checksum"], "Sums")
-    name_concern(file.parent, ["checksum"], "Checksums")
-    hide_concern(file.parent, ["log", "debug"])
+    decide_concern(file.parent, ["checksum"], "name", "Sums")
+    decide_concern(file.parent, ["checksum"], "name", "Checksums")
+    decide_concern(file.parent, ["log", "debug"], "hide", True)
     mute_pair(file.parent, odd, "c")
     settings, problems = load_settings(file.parent)
     assert (settings.muted, problems) == (((odd, "c"),), [])
@@ -55,6 +55,33 @@ def test_a_broken_file_is_left_alone(file, before):
     with pytest.raises(TacitError, match=r"tacit\.toml"):
         mute_pair(file.parent, "a", "b")
     assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "before", [None, BEFORE, "# only a comment\n", 'lenses = true\n\n[[concerns]]\nwords = ["log"]\nname = "Logs"\n']
+)
+def test_undoing_each_decision_gives_the_file_back(file, before):
+    if before:
+        file.write_text(before)
+    mute_pair(file.parent, "c", "d")
+    for words in (["log"], ["checksum"]):
+        decide_concern(file.parent, words, "hide", True)
+    unmute_pair(file.parent, "d", "c")
+    for words in (["checksum"], ["log"]):
+        decide_concern(file.parent, words, "hide", None)
+    assert (file.read_text() if file.exists() else None) == before
+
+    with pytest.raises(TacitError, match="editor's settings"):
+        unmute_pair(file.parent, "c", "d")
+
+
+def test_a_read_only_file_is_left_alone(file):
+    file.write_bytes(BEFORE.encode())
+    file.chmod(0o444)
+    with pytest.raises(TacitError, match="read-only"):
+        mute_pair(file.parent, "c", "d")
+    assert file.read_bytes() == BEFORE.encode()
+    assert list(file.parent.iterdir()) == [file]
 
 
 def test_a_full_disk_loses_nothing(file, monkeypatch):

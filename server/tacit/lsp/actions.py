@@ -1,15 +1,19 @@
-"""Code actions. They reach all that lenses do, with standard LSP alone."""
+"""Code actions. They reach all that lenses and the clients' own commands do, with standard LSP alone."""
 
 from collections.abc import Iterator
 
 from lsprotocol import types
 
 from tacit.common import escape
-from tacit.findings.records import Suggestion
-from tacit.lsp import concern_views, wording
-from tacit.lsp.diagnostics import anchor, diagnostic
+from tacit.findings.records import Answer, Finding, Suggestion
+from tacit.lsp import concern_views, decisions, wording
+from tacit.lsp.diagnostics import cause
 from tacit.lsp.documents import Document
-from tacit.lsp.lenses import SUGGESTIONS_IN_A_LENS
+from tacit.lsp.fixes import unfixed
+from tacit.lsp.lenses import FINDINGS_IN_A_LENS
+
+Offer = tuple[str, str, *tuple[object, ...]]
+"""A title, a command and its arguments."""
 
 
 def actions(document: Document, selection: types.Range, context: types.CodeActionContext) -> list[types.CodeAction]:
@@ -17,64 +21,83 @@ def actions(document: Document, selection: types.Range, context: types.CodeActio
     if context.only and not {types.CodeActionKind.QuickFix, ""} & set(context.only):
         return []
     rows = range(selection.start.line, selection.end.line + 1)
-    answer = document.project.state.answer
-    alerts = [each for each in answer.suggestions if each.alert and _is_on(document, each, rows)]
-    found = [action for suggestion in alerts for action in _for_alert(document, suggestion)]
-    if context.trigger_kind != types.CodeActionTriggerKind.Automatic:
-        found += [
-            *_for_changed_file(document, rows, alerts),
-            *(_action(*each) for each in concern_views.actions(document, rows)),
-        ]
-    return found
+    asked = context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    answer = unfixed(document.project)
+    found: list[Offer] = []
+    for rank, finding in enumerate(answer.findings):
+        if not (asked or finding.alert):
+            continue
+        here = next((place for place in finding.places if _is_on_place(document, place, rows)), None)
+        at_cause = _is_on_cause(document, finding.best, rows)
+        if here or (at_cause and finding.alert):
+            found += [*_fixes(document, finding, here), *_about(document, answer, finding, here)]
+        elif asked and rank < FINDINGS_IN_A_LENS and (at_cause or (0 in rows and document.path in answer.changed)):
+            found.append(_go_to(document, answer, finding.best))
+    if asked:
+        found += [*_for_the_change(document, answer, rows), *concern_views.actions(document, rows)]
+        found += _undos(document, rows)
+    return [_action(*offer) for offer in found]
 
 
 def _action(title: str, command: str, *arguments: object) -> types.CodeAction:
     title = escape.editor_label(title)
     run = types.Command(title=title, command=command, arguments=list(arguments))
-    return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=run)
+    preferred = command == "tacit.fix" or None
+    return types.CodeAction(title=title, kind=types.CodeActionKind.QuickFix, command=run, is_preferred=preferred)
 
 
-def _is_on(document: Document, suggestion: Suggestion, rows: range) -> bool:
-    if suggestion.source != document.path:
+def _is_on_place(document: Document, place: Suggestion, rows: range) -> bool:
+    return place.path == document.path and document.project.row(place.path, place.line) in rows
+
+
+def _is_on_cause(document: Document, place: Suggestion, rows: range) -> bool:
+    if place.source != document.path:
         return False
-    first, last = (document.project.row(document.path, line) for line in suggestion.source_lines)
-    return min(first, anchor(document.project, suggestion).start.line) < rows.stop and rows.start <= last
+    first, last = (document.project.row(document.path, line) for line in place.source_lines)
+    return min(first, cause(document.project, place).range.start.line) < rows.stop and rows.start <= last
 
 
-def _go_to(document: Document, suggestion: Suggestion) -> types.CodeAction:
-    project = document.project
-    title = f"Go to {wording.target(suggestion)} ({wording.strength(project.state.answer, suggestion)})"
-    return _action(title, "tacit.goTo", project.uri(suggestion.path), project.row(suggestion.path, suggestion.line))
+def _fixes(document: Document, finding: Finding, here: Suggestion | None) -> Iterator[Offer]:
+    """Commands, and not edits: a menu can stay open while a file changes, and a closed file has no version."""
+    fix = "tacit.fix", document.uri, wording.finding_id(finding.best)
+    titles = [(wording.edit_title(place.edit), place) for place in finding.places if place.edit]
+    if here and here.edit:
+        yield f"{wording.edit_title(here.edit)} here", *fix, here.line
+    if len(titles) > 1:
+        what = titles[0][0] if len({title for title, _ in titles}) == 1 else "Make the edit"
+        share = "all" if len(titles) == len(finding.places) else f"{len(titles):,} of"
+        yield f"{what} in {share} {len(finding.places):,} places", *fix
+    elif titles and titles[0][1] != here:
+        yield f"{titles[0][0]} at {wording.position(titles[0][1])}", *fix
 
 
-def _for_alert(document: Document, suggestion: Suggestion) -> Iterator[types.CodeAction]:
-    project = document.project
-    pair = [
-        document.uri,
-        project.uri(suggestion.path),
-        *([escape.plain(suggestion.symbol)] if suggestion.symbol else []),
-    ]
-    source, target = wording.short_path(suggestion.source), wording.brief(project.state.answer, suggestion)
-    resolved = [diagnostic(project, project.state.answer, suggestion)]
-    found = [
-        _go_to(document, suggestion),
-        _action(f"Why {target}?", "tacit.showWhy", *pair),
-        _action(f"Dismiss {target} for this change", "tacit.dismiss", *pair),
-    ]
-    if suggestion.path != suggestion.source:
-        found.append(_action(f"Never suggest {wording.short_path(suggestion.path)} with {source}", "tacit.mute", *pair))
-    for action in found:
-        action.diagnostics = resolved
-        yield action
+def _go_to(document: Document, answer: Answer, place: Suggestion) -> Offer:
+    title = f"Go to {wording.target(place)} ({wording.strength(answer, place)})"
+    return title, "tacit.goTo", document.project.uri(place.path), document.project.row(place.path, place.line)
 
 
-def _for_changed_file(document: Document, rows: range, offered: list[Suggestion]) -> Iterator[types.CodeAction]:
-    answer = document.project.state.answer
-    others = [suggestion for suggestion in answer.suggestions if suggestion not in offered]
-    if others and document.path in answer.changed:
-        for suggestion in answer.suggestions[:SUGGESTIONS_IN_A_LENS]:
-            if suggestion in others and (0 in rows or _is_on(document, suggestion, rows)):
-                yield _go_to(document, suggestion)
-        yield _action(
-            f"List what else may need to change ({len(answer.suggestions)})", "tacit.showSuggestions", document.uri
-        )
+def _about(document: Document, answer: Answer, finding: Finding, here: Suggestion | None) -> Iterator[Offer]:
+    title, named = wording.title(finding), (document.uri, wording.finding_id(finding.best))
+    if here is None:
+        yield _go_to(document, answer, finding.best)
+    yield f"Why {title}?", "tacit.showWhy", *named
+    yield f"Dismiss {title}", "tacit.dismiss", *named
+    place = here or finding.best
+    if place.path != place.source and (here or all(each.path == place.path for each in finding.places)):
+        pair = f"{wording.short_path(place.path)} with {wording.short_path(place.source)}"
+        yield f"Never suggest {pair}", "tacit.mute", *named
+
+
+def _for_the_change(document: Document, answer: Answer, rows: range) -> Iterator[Offer]:
+    involved = {*answer.changed, *(place.path for place in document.project.state.answer.suggestions)}
+    if answer.suggestions and document.path in involved:
+        yield "Go to the next place to change", "tacit.showNextPlace", document.uri, rows.start
+        yield f"List what else may need to change ({len(answer.suggestions):,})", "tacit.showSuggestions", document.uri
+
+
+def _undos(document: Document, rows: range) -> Iterator[Offer]:
+    """The last decision anywhere in its files, and older ones on their first line."""
+    last = decisions.recent(document.project)[:1]
+    for undo in decisions.undoable(document.project).values():
+        if document.path in undo.paths and (undo in last or 0 in rows):
+            yield f"Undo: {undo.title}", "tacit.undo", document.uri, undo.title

@@ -7,8 +7,9 @@ from lsprotocol import types
 from tacit.common import escape
 from tacit.lsp import concern_views, wording
 from tacit.lsp.documents import Document
+from tacit.lsp.fixes import unfixed
 
-SUGGESTIONS_IN_A_LENS = 3
+FINDINGS_IN_A_LENS = 3
 _LONGEST_PATH = 28
 
 
@@ -31,11 +32,11 @@ def hints(document: Document, visible: types.Range) -> list[types.InlayHint]:
 
 
 def _suggestions(document: Document) -> Iterator[tuple[int, types.Command]]:
-    answer = document.project.state.answer
+    answer = unfixed(document.project)
     if answer.suggestions and document.path in answer.changed:
         best = " · ".join(
-            f"{wording.brief(answer, suggestion, _LONGEST_PATH)} ({wording.strength(answer, suggestion)})"
-            for suggestion in answer.suggestions[:SUGGESTIONS_IN_A_LENS]
+            f"{wording.title(finding, _LONGEST_PATH)} ({wording.strength(answer, finding.best)})"
+            for finding in answer.findings[:FINDINGS_IN_A_LENS]
         )
         title = escape.editor_label(f"Also change? {best}")
         yield 0, types.Command(title=title, command="tacit.showSuggestions", arguments=[document.uri])

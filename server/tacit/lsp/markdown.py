@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tacit.common import escape
 from tacit.common.wording import counted, day
-from tacit.findings.records import Answer, Coupling, PastCommit, Suggestion
+from tacit.findings.records import Answer, Coupling, Finding, PastCommit, Suggestion
 from tacit.lsp import wording
 from tacit.lsp.project import Project
 
@@ -34,18 +34,22 @@ class Writer:
         return "\n".join([f"**{subject} usually changes with**", "", *items])
 
     def answer(self, answer: Answer) -> str:
-        sections = [self.suggestion(answer, suggestion) for suggestion in answer.suggestions]
+        sections = [self.finding(answer, finding) for finding in answer.findings]
         return _paragraphs(*sections, *(_prose(wording.sentence(note)) for note in answer.notes))
 
-    def suggestion(self, answer: Answer, suggestion: Suggestion) -> str:
-        symbol = f"{escape.markdown_code(suggestion.symbol)} in " if suggestion.symbol else ""
-        items = []
-        for evidence in suggestion.evidence:
-            items.append(f"- {_prose(evidence.text)}")
-            items += [f"  {_commit(commit)}" for commit in evidence.commits[:COMMITS_FOR_A_REASON]]
-        place = self.place(suggestion.path, suggestion.line if suggestion.line > 1 else None)
-        heading = f"### {symbol}{place} ({wording.strength(answer, suggestion)})"
-        return _paragraphs(heading, "\n".join(items) or _prose(suggestion.reason))
+    def finding(self, answer: Answer, finding: Finding) -> str:
+        best = finding.best
+        reasons = (
+            "\n".join([_prose(wording.sentence(each.text)), *map(_commit, each.commits[:COMMITS_FOR_A_REASON])])
+            for each in wording.reasons(finding)
+        )
+        heading = f"### {escape.markdown(wording.title(finding))} ({wording.strength(answer, best)})"
+        return _paragraphs(heading, *reasons, "\n".join(["Where:", *map(self._item, finding.places)]))
+
+    def _item(self, place: Suggestion) -> str:
+        symbol = f" in {escape.markdown_code(place.symbol)}" if place.symbol else ""
+        code = f": {escape.markdown_code(place.text.strip())}" if place.text else ""
+        return f"- {self.place(place.path, None if place.text is None else place.line)}{symbol}{code}"
 
     def coupling(self, coupling: Coupling) -> str:
         first, second = self.artifact(coupling.first), self.artifact(coupling.second)

@@ -8,6 +8,7 @@ from lsprotocol import types
 from tacit.lsp.diagnostics import diagnostics, gist
 from tacit.lsp.documents import Document
 from tacit.lsp.editor import Editor
+from tacit.lsp.fixes import unfixed
 from tacit.lsp.lenses import lenses
 from tacit.lsp.progress import show_progress
 from tacit.lsp.project import Project
@@ -23,6 +24,7 @@ class Publisher:
         self._editor = editor
         self._project = project
         self._state = State()
+        self._unfixed = self._state.answer
         self._diagnostics: dict[str, object] = {}
         self._lenses: dict[str, object] = {}
         self._progress: asyncio.Future[None] | None = None
@@ -44,13 +46,20 @@ class Publisher:
             self._progress = self._editor.spawn(following)
 
     def publish_diagnostics(self) -> None:
-        found = diagnostics(self._project, self._state.answer)
+        self._unfixed = unfixed(self._project, self._state.answer)
+        found = diagnostics(self._project, self._unfixed)
         before, self._diagnostics = self._diagnostics, {uri: gist(each) for uri, each in found.items()}
         # Clearing goes first, since a client may take two spellings of a URI for one file.
         for uri in (*before.keys() - found.keys(), *found):
             if before.get(uri) != self._diagnostics.get(uri):
                 message = types.PublishDiagnosticsParams(uri=uri, diagnostics=found.get(uri, []))
                 self._editor.server.text_document_publish_diagnostics(message)
+
+    def lags_a_fix(self, path: str) -> bool:
+        """Whether typing there has made or unmade an edit. Diagnostics that it merely moves, editors move too."""
+        if not any(place.edit and place.path == path for place in self._state.answer.suggestions):
+            return False
+        return unfixed(self._project, self._state.answer) != self._unfixed
 
     def opened(self, uri: str) -> None:
         """Now we know the file's text, and some editors drop the diagnostics of a file that is not open."""

@@ -1,22 +1,29 @@
 """Answers as JSON, for clients that draw views of their own. All text in them is one printable line."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from tacit.common import escape
 from tacit.common.wording import day
-from tacit.findings.records import Answer, Evidence, Suggestion
+from tacit.findings.records import Answer, Evidence, Finding, Suggestion
 from tacit.lsp import wording
+from tacit.lsp.diagnostics import cause, has_cause, location
+from tacit.lsp.fixes import unfixed
 from tacit.lsp.project import Project
 
 Record = dict[str, Any]
+LONGEST_TEXT = 200
 
 
 def report(project: Project, answer: Answer) -> Record:
+    answer = unfixed(project, answer)
+    findings = answer.findings
     return {
         "root": project.uri(),
         "changed": len(answer.changed),
-        "suggestions": [_suggestion(project, answer, suggestion) for suggestion in answer.suggestions],
+        "findings": [_finding(project, answer, finding) for finding in findings],
+        "suggestions": [place(project, answer, each) for finding in findings for each in finding.places],
         "notes": notes(answer.notes),
     }
 
@@ -32,15 +39,36 @@ def notes(texts: Sequence[str]) -> list[str]:
     return [escape.plain(wording.sentence(text)) for text in texts]
 
 
-def _suggestion(project: Project, answer: Answer, suggestion: Suggestion) -> Record:
+def place(project: Project, answer: Answer, place: Suggestion) -> Record:
+    optional = {
+        "symbol": place.symbol,
+        "text": place.text and place.text.strip()[:LONGEST_TEXT].expandtabs(1),
+        "fix": place.edit and wording.edit_title(place.edit),
+    }
     return {
-        "path": escape.plain(suggestion.path),
-        **({"symbol": escape.plain(suggestion.symbol)} if suggestion.symbol else {}),
-        "location": project.location(suggestion.path, suggestion.line),
-        "strength": wording.strength(answer, suggestion),
-        "alert": suggestion.alert,
-        "reason": escape.plain(suggestion.reason),
-        "evidence": [_evidence(evidence) for evidence in suggestion.evidence],
+        "finding": wording.finding_id(place),
+        "path": escape.plain(place.path),
+        "line": place.line,
+        **{name: escape.plain(text) for name, text in optional.items() if text},
+        "location": location(project, place),
+        "strength": wording.strength(answer, place),
+        "alert": place.alert,
+        "reason": escape.plain(place.reason),
+        "evidence": [_evidence(evidence) for evidence in place.evidence],
+    }
+
+
+def _finding(project: Project, answer: Answer, finding: Finding) -> Record:
+    best = finding.best
+    return {
+        "id": wording.finding_id(best),
+        "kind": best.kind,
+        "title": escape.plain(wording.title(finding, longest=0)),
+        "strength": wording.strength(answer, best),
+        "alert": finding.alert,
+        "source": escape.plain(best.source),
+        **({"cause": cause(project, best)} if has_cause(project, finding) else {}),
+        "reasons": [_evidence(replace(each, text=wording.sentence(each.text))) for each in wording.reasons(finding)],
     }
 
 

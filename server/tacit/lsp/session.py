@@ -85,7 +85,9 @@ class Session:
             document.project.live.typed(document.path)
             if document.written_since_asked():
                 document.project.live.reread(document.path)
-            self._buffer_changed(document)
+                self._buffer_changed(document)
+            elif (publisher := self.publishers.get(document.project)) and publisher.lags_a_fix(document.path):
+                self._buffer_changed(document)
 
     def close(self, uri: str) -> None:
         self._sources.pop(uri, None)

@@ -4,10 +4,12 @@ Each raises TacitError, and leaves the file as it was, if the file is broken or 
 """
 
 import codecs
+import os
 import re
-from collections.abc import Iterator, Sequence
+import stat
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import tomlkit
@@ -27,22 +29,36 @@ def mute_pair(root: Path, first: str, second: str) -> None:
             muted.append([first, second])
 
 
-def name_concern(root: Path, words: Sequence[str], name: str) -> None:
-    _decide_concern(root, words, "name", name)
+def unmute_pair(root: Path, first: str, second: str) -> None:
+    with _editing(root) as document:
+        muted = _list(document, "muted", tomlkit.array())
+        pair = {PurePosixPath(first), PurePosixPath(second)}
+        found = [each for each in muted if isinstance(each, list) and set(map(PurePosixPath, map(str, each))) == pair]
+        _remove(document, "muted", found, bool)
 
 
-def hide_concern(root: Path, words: Sequence[str]) -> None:
-    _decide_concern(root, words, "hide", True)
-
-
-def _decide_concern(root: Path, words: Sequence[str], key: str, value: object) -> None:
+def decide_concern(root: Path, words: Sequence[str], key: str, value: object) -> None:
+    """Sets a concern's "name" or "hide", or with None takes it away."""
     with _editing(root) as document:
         concerns = _list(document, "concerns", tomlkit.aot())
-        for entry in concerns:
-            if isinstance(entry, dict) and entry.get("words") == list(words):
-                entry[key] = value
-                return
-        concerns.append({"words": list(words), key: value})
+        entries = [entry for entry in concerns if isinstance(entry, dict) and entry.get("words") == list(words)]
+        if value is None:
+            entries = [entry for entry in entries if entry.pop(key, None) is not None]
+            _remove(document, "concerns", entries, lambda entry: len(entry) == 1)
+        elif entries:
+            entries[0][key] = value
+        else:
+            concerns.append({"words": list(words), key: value})
+
+
+def _remove(document: tomlkit.TOMLDocument, key: str, entries: list[Any], is_spent: Callable[[Any], bool]) -> None:
+    if not entries:
+        raise TacitError(f"{FILE_NAME} does not say that, so look in the editor's settings")
+    kept = _list(document, key, None)
+    for entry in filter(is_spent, entries):
+        del kept[kept.index(entry)]
+    if not kept:
+        del document[key]
 
 
 def _list(document: tomlkit.TOMLDocument, key: str, empty: object) -> list[Any]:
@@ -68,8 +84,15 @@ def _editing(root: Path) -> Iterator[tomlkit.TOMLDocument]:
                 text = re.sub(r"\r?\n", "\r\n", text)
             after = text.encode("utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8")
             parse_file(after)
-            if after != before:
-                replace_file(root / FILE_NAME, after)
+            if after == before:
+                return
+            # Replacing a file needs only its folder's consent, and Windows cannot delete a read-only draft.
+            if os.path.lexists(file := root / FILE_NAME) and not file.stat().st_mode & stat.S_IWUSR:
+                raise TacitError(f"{FILE_NAME} was not changed: it is read-only")
+            if text.strip():
+                replace_file(file, after)
+            else:
+                file.unlink()
     except UnicodeError:
         raise TacitError(f"{FILE_NAME} was not changed: TOML cannot hold a name that is not UTF-8") from None
     except (OSError, tomlkit.exceptions.TOMLKitError) as error:
