@@ -11,12 +11,19 @@ return {
       start(root)
     end
   end,
+  capabilities = {
+    workspace = { workspaceEdit = { documentChanges = true } },
+    experimental = { tacitUndo = true },
+  },
   on_init = function(client)
     require('tacit.lenses').take_over(client)
     -- Neovim hides the text of diagnostics by default, and at the end of a line ours would often be cut off.
     local shown = vim.diagnostic.config() or {}
     if not shown.virtual_lines and not shown.virtual_text then
-      vim.diagnostic.config({ virtual_lines = true }, vim.lsp.diagnostic.get_namespace(client.id, false))
+      vim.diagnostic.config({
+        virtual_lines = { severity = vim.diagnostic.severity.INFO },
+        virtual_text = { severity = vim.diagnostic.severity.HINT, current_line = true },
+      }, vim.lsp.diagnostic.get_namespace(client.id, false))
     end
   end,
   handlers = {
@@ -27,8 +34,18 @@ return {
       require('tacit.lenses').refresh(context.client_id)
       return vim.NIL
     end,
+    ['workspace/applyEdit'] = function(...)
+      return require('tacit.edits').apply(...)
+    end,
+    ['tacit/done'] = function(_, done)
+      require('tacit.client').tell(done.message .. (done.files > 1 and ' :wall saves,' or '') .. ' :Tacit undo undoes.')
+    end,
   },
   commands = {
+    ['tacit.fix'] = function(command, context)
+      require('tacit.edits').attach_all(context.client_id)
+      require('tacit.client').ask(vim.lsp.get_client_by_id(context.client_id), command.command, command.arguments)
+    end,
     ['tacit.showSuggestions'] = function(command, context)
       views().suggestions(vim.lsp.get_client_by_id(context.client_id), unpack(command.arguments))
     end,

@@ -3,7 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from coupled import EDITED_ROW, HALF_DONE, OTHER_HALF, PARSER, PRINTER
+from coupled import (
+    EDITED_ROW,
+    HALF_DONE,
+    OTHER_HALF,
+    PARSER,
+    PRINTER,
+)
 from planted import PLANTED
 
 
@@ -47,7 +53,50 @@ def test_save_suggestion_jump_and_suggestion_gone(neovim):
         wait_for('the jump', function() return vim.startswith(here(), '{PRINTER}') end)
         attached()
         write([[{OTHER_HALF}]])
-        wait_for('silence', function() return #vim.diagnostic.get() == 0 end)
+        silence()
+    """)
+
+
+def test_decisions_are_confirmed_and_undone(neovim, project):
+    project.write({PARSER: HALF_DONE})
+    neovim(f"""
+        vim.cmd.edit('{PARSER}')
+        for _, decision in ipairs({{ 'Dismiss', 'Never suggest' }}) do
+          keys('{EDITED_ROW + 1}G')
+          wait_for('an alert', function() return #vim.diagnostic.get(0) > 0 end)
+          choose(decision)
+          told(decision == 'Dismiss' and 'Dismissed' or 'in tacit.toml')
+          silence()
+          vim.cmd('Tacit undo')
+          told('Undone: ' .. decision:lower())
+        end
+
+        will_choose('')
+        vim.cmd('Tacit hide')
+        told('Hid ')
+        vim.cmd('Tacit restore')
+        told('Undone: hide')
+    """)
+    assert not (project.root / "tacit.toml").exists()
+
+
+def test_a_user_who_enables_lenses_sees_each_once_and_none_stale(neovim):
+    neovim(f"""
+        vim.api.nvim_create_autocmd('LspAttach', {{
+          callback = function(event) vim.lsp.codelens.enable(true, {{ client_id = event.data.client_id }}) end,
+        }})
+        vim.lsp.codelens.enable(true)
+        vim.cmd.edit('{PARSER}')
+        attached()
+        write([[{HALF_DONE}]])
+        drawn('Also change?')
+        vim.cmd('Tacit suggest')
+        quickfix('you may also need to change')
+        vim.cmd.cclose()
+        assert(#lenses_drawn() == 1 and #vim.lsp.codelens.get({{ bufnr = 0 }}) == 0)
+
+        vim.system({{ 'git', 'commit', '-qam', 'Half' }}):wait()
+        wait_for('the lens to go', function() return #lenses_drawn() == 0 end)
     """)
 
 

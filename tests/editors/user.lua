@@ -39,12 +39,42 @@ function drawn(part)
   end)
 end
 
-function choose(title)
+--- What is drawn above lines, by Tacit's plugin and by Neovim itself.
+function lenses_drawn()
+  vim.cmd('redraw!')
+  return vim.iter(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })):filter(function(mark)
+    return vim.inspect(mark[4].virt_lines):find('Also change?', 1, true)
+  end):totable()
+end
+
+function marks(count)
+  wait_for(count .. ' marks', function()
+    return #vim.diagnostic.get(nil, { severity = vim.diagnostic.severity.HINT }) == count
+  end)
+end
+
+function silence()
+  wait_for('silence', function()
+    return #vim.diagnostic.get() == 0
+  end)
+end
+
+function told(part)
+  wait_for(part, function()
+    return vim.fn.execute('messages'):find(part, 1, true)
+  end)
+end
+
+function will_choose(title)
   vim.ui.select = function(items, options, on_choice)
     on_choice(vim.iter(items):find(function(item)
       return vim.startswith(options.format_item(item), title)
     end))
   end
+end
+
+function choose(title)
+  will_choose(title)
   keys('gra')
 end
 

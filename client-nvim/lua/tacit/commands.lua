@@ -4,7 +4,54 @@ local views = require('tacit.views')
 
 local M = {}
 
+local function step(direction)
+  return function(client, uri)
+    server.ask(client, 'tacit.nextPlace', { uri, vim.fn.line('.') - 1, direction }, function(next)
+      if next.location then
+        vim.lsp.util.show_document(next.location, client.offset_encoding)
+        vim.cmd.redraw()
+      end
+      -- A message wider than the screen would wait for Enter.
+      vim.api.nvim_echo({ { vim.fn.strcharpart(next.message, 0, vim.v.echospace) } }, false, {})
+    end)
+  end
+end
+
+local function with_concern(prompt, act)
+  return function(client, uri)
+    server.ask(client, 'tacit.listConcerns', { uri }, function(report)
+      views.choose(report.concerns, prompt, function(concern)
+        return concern.title .. ': ' .. concern.spread
+      end, table.concat(report.notes, ' '), function(concern)
+        act(client, uri, concern)
+      end)
+    end)
+  end
+end
+
 local subcommands = {
+  next = step(1),
+  previous = step(-1),
+  undo = function(client, uri)
+    require('tacit.edits').attach_all(client.id)
+    server.ask(client, 'tacit.undo', { uri })
+  end,
+  restore = function(client, uri)
+    require('tacit.edits').attach_all(client.id)
+    server.ask(client, 'tacit.listUndo', { uri }, function(titles)
+      views.choose(titles, 'Undo', tostring, 'Nothing is dismissed, muted or hidden.', function(title)
+        server.ask(client, 'tacit.undo', { uri, title })
+      end)
+    end)
+  end,
+  hide = with_concern('Hide', function(client, uri, concern)
+    server.ask(client, 'tacit.hideConcern', { uri, concern.id })
+  end),
+  rename = with_concern('Rename', function(client, uri, concern)
+    vim.ui.input({ prompt = 'Name: ', default = concern.title }, function(name)
+      return name and server.ask(client, 'tacit.renameConcern', { uri, concern.id, name })
+    end)
+  end),
   suggest = function(client, uri)
     views.suggestions(client, uri)
   end,

@@ -41,8 +41,7 @@ local function update(client, buffer)
     elseif vim.b[buffer].changedtick ~= tick then
       return update(client, buffer)
     end
-    local drawn_by_neovim = #vim.lsp.codelens.get({ bufnr = buffer, client_id = client.id }) > 0
-    draw(buffer, not drawn_by_neovim and lenses or {})
+    draw(buffer, lenses or {})
   end, buffer)
 end
 
@@ -55,8 +54,17 @@ function M.refresh(client_id)
   end
 end
 
+--- Neovim's drawing asks for support without naming a buffer, and vim.lsp.codelens.run() names one. Neovim must not
+--- draw ours even for a user who enables lenses: once a buffer has been edited, it ignores the server's refreshes.
+local function keep_from_neovim(client)
+  local supports = client.supports_method
+  client.supports_method = function(self, method, buffer)
+    return (method ~= 'textDocument/codeLens' or buffer ~= nil) and supports(self, method, buffer)
+  end
+end
+
 function M.take_over(client)
-  vim.lsp.codelens.enable(false, { client_id = client.id })
+  keep_from_neovim(client)
   local group = vim.api.nvim_create_augroup('tacit.lenses', {})
   vim.api.nvim_create_autocmd({ 'LspAttach', 'BufWinEnter', 'TextChanged', 'InsertLeave' }, {
     group = group,

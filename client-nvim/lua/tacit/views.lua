@@ -17,9 +17,12 @@ function M.suggestions(client, uri)
     if #report.suggestions == 0 then
       return server.tell(table.concat(report.notes, ' '))
     end
+    local explained = {}
     list('you may also need to change', vim.tbl_map(function(suggestion)
-      local symbol = suggestion.symbol and suggestion.symbol .. ': ' or ''
-      return entry(suggestion.location, ('%s %s%s'):format(suggestion.strength, symbol, suggestion.reason))
+      local what, is_first = suggestion.text or suggestion.symbol, not explained[suggestion.finding]
+      explained[suggestion.finding] = true
+      local parts = { suggestion.strength, is_first and suggestion.reason or '…', what and '│ ' .. what }
+      return entry(suggestion.location, table.concat(parts, ' '))
     end, report.suggestions))
   end)
 end
@@ -33,6 +36,16 @@ end
 function M.places(client, uri, concern, line)
   server.ask(client, 'tacit.listPlaces', { uri, concern, line }, function(found)
     list(found.title, place_entries(found.places))
+  end)
+end
+
+--- Asks which of a list, in which `describe` words each item. `when_empty` is said if there is none.
+function M.choose(items, prompt, describe, when_empty, on_choice)
+  if #items == 0 then
+    return server.tell(when_empty)
+  end
+  vim.ui.select(items, { prompt = prompt, format_item = describe }, function(item)
+    return item and on_choice(item)
   end)
 end
 
