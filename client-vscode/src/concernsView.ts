@@ -8,10 +8,11 @@ import { byProject, literal, openAt, type Row, Tree } from "./tree";
 export interface ConcernRow extends Row {
   root: string;
   concern: number;
+  title: string;
 }
 
-function statementRow({ text, location }: Place): Row {
-  const description = `line ${location.range.start.line + 1}`;
+function statementRow({ text, role, location }: Place): Row {
+  const description = `line ${location.range.start.line + 1}${role === "exception" ? ", an exception" : ""}`;
   return { label: literal(text), tooltip: text, description, command: openAt(toLocation(location)) };
 }
 
@@ -25,14 +26,15 @@ function fileRows(places: Place[]): Row[] {
   }));
 }
 
-function concernRow(server: Server, root: string, { id, title, words, spread }: Concern): ConcernRow {
+function concernRow(server: Server, root: string, { id, title, words, spread, summary }: Concern): ConcernRow {
   return {
     root,
     concern: id,
+    title,
     id: `${root} ${id}`,
     label: literal(title),
     description: spread,
-    tooltip: words.join(", "),
+    tooltip: [summary, words.join(", ")].filter(Boolean).join("\n"),
     contextValue: "concern",
     children: async () => fileRows((await server.ask("tacit.listPlaces", root, id)).places),
   };
@@ -46,7 +48,8 @@ export function showConcernsView(server: Server): vscode.Disposable[] {
   };
   const tree = new Tree("tacit.concerns", () => byProject(fitted(), rowsOf));
   const update = () => {
-    tree.view.message = fitted().length ? undefined : server.projects.find((project) => project.activity)?.activity;
+    const waiting = server.projects.map(({ activity, problem }) => activity ?? problem ?? "Looking for concerns…");
+    tree.view.message = fitted().length ? undefined : waiting[0];
     tree.show(fitted().map(({ root, concernsVersion }) => [root, concernsVersion]));
   };
   return [tree.view, server.onDidChange(update)];

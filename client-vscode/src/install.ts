@@ -28,7 +28,10 @@ export async function installServer(context: vscode.ExtensionContext, log: vscod
       const options = { location: vscode.ProgressLocation.Notification, title: `Installing Tacit with ${name}` };
       // Not in the workspace, whose uv.toml could name another index.
       const run = () => promisify(execFile)(installer, [...words, source], { cwd: homedir() });
-      const { stdout, stderr } = await vscode.window.withProgress(options, run);
+      const { stdout, stderr } = await vscode.window.withProgress(options, run).then(undefined, (error: Error) => {
+        log.error(error.message);
+        throw new Error(`${name} could not install the server. The log has its output.`);
+      });
       log.info(stdout + stderr);
       return;
     }

@@ -23,7 +23,9 @@ export async function findProgram(name: string): Promise<string | undefined> {
     const candidate = path.resolve(folder, file);
     try {
       await fs.access(candidate, constants.X_OK);
-      return candidate;
+      if ((await fs.stat(candidate)).isFile()) {
+        return candidate;
+      }
     } catch {
       continue;
     }
@@ -38,7 +40,10 @@ export async function findServer(log: vscode.LogOutputChannel): Promise<string> 
   if (!program) {
     throw new Error(setting ? `tacit.server.path names no program: ${setting}` : "Tacit's server is not installed.");
   }
-  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 30_000 });
+  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 30_000 }).catch((error: Error) => {
+    log.error(error.message);
+    throw new Error(`${program} does not run as Tacit's server. The log has its output.`);
+  });
   if (!/^tacit \d/.test(stdout)) {
     throw new Error(`${program} is not Tacit's server.`);
   }

@@ -2,18 +2,25 @@
 import * as vscode from "vscode";
 import type { Location } from "vscode-languageclient";
 import type { Highlight } from "./highlight";
-import type { Concern } from "./protocol";
+import type { Concern, Suggestion } from "./protocol";
 import { type Server, toLocation } from "./server";
 import { literal, projectName } from "./tree";
 
-/** The active file, else the project that the user picks. */
+function isInside(uri: vscode.Uri, root: string): boolean {
+  return `${uri.toString()}/`.startsWith(`${vscode.Uri.parse(root).toString().replace(/\/$/, "")}/`);
+}
+
+/** The active file if it lies in a project, else the project that the user picks. */
 export async function chooseProject(server: Server): Promise<string | undefined> {
   const active = vscode.window.activeTextEditor?.document.uri;
-  if (active?.scheme === "file") {
-    return active.toString();
-  }
   const folders = vscode.workspace.workspaceFolders?.map((folder) => folder.uri.toString()) ?? [];
   const roots = server.projects.length ? server.projects.map((project) => project.root) : folders;
+  if (
+    active?.scheme === "file" &&
+    (roots.length === 0 || [...roots, ...folders].some((root) => isInside(active, root)))
+  ) {
+    return active.toString();
+  }
   if (roots.length === 0) {
     throw new Error("Open a folder or a file first.");
   }
@@ -21,19 +28,15 @@ export async function chooseProject(server: Server): Promise<string | undefined>
   return roots.length === 1 ? roots[0] : (await vscode.window.showQuickPick(choices))?.root;
 }
 
-async function open(location: Location): Promise<void> {
+export async function open(location: Location, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
   const { uri, range } = toLocation(location);
-  await vscode.window.showTextDocument(uri, { selection: range.with({ end: range.start }) });
+  await vscode.window.showTextDocument(uri, { ...options, selection: range.with({ end: range.start }) });
 }
 
 async function peek(uri: string, line: number, places: { location: Location }[]): Promise<void> {
   const locations = places.map((place) => toLocation(place.location));
   const at = new vscode.Position(line, 0);
   await vscode.commands.executeCommand("editor.action.peekLocations", vscode.Uri.parse(uri), at, locations, "peek");
-}
-
-export async function peekSuggestions(server: Server, uri: string): Promise<void> {
-  await peek(uri, 0, (await server.ask("tacit.listSuggestions", uri)).suggestions);
 }
 
 export async function peekPlaces(server: Server, uri: string, concern: number, line: number): Promise<void> {
@@ -44,21 +47,36 @@ function tell(notes: string[]): void {
   void vscode.window.showInformationMessage(literal(notes.join(" ")));
 }
 
+export function placeName({ path, line, text }: Suggestion): string {
+  return text === undefined ? path : `${path}:${line}`;
+}
+
+/** Not the peek view, which sorts by path and has no room for a reason. */
 export async function pickSuggestion(server: Server, uri: string): Promise<void> {
   const { suggestions, notes } = await server.ask("tacit.listSuggestions", uri);
   if (suggestions.length === 0) {
     return tell(notes);
   }
-  const choices = suggestions.map(({ path, symbol, strength, reason, location }) => ({
-    label: literal(symbol ? `${symbol} in ${path}` : path),
-    description: strength,
-    detail: literal(reason),
-    location,
+  const choices = suggestions.map((place, index) => ({
+    label: literal(`${place.strength} ${placeName(place)}`),
+    description: literal(place.text ?? place.symbol ?? ""),
+    detail: place.finding === suggestions[index - 1]?.finding ? undefined : literal(place.reason),
+    location: place.location,
   }));
-  const choice = await vscode.window.showQuickPick(choices, { placeHolder: "You may also need to change" });
+  const options = { placeHolder: "You may also need to change", matchOnDescription: true };
+  const choice = await vscode.window.showQuickPick(choices, options);
   if (choice) {
     await open(choice.location);
   }
+}
+
+export async function stepToPlace(server: Server, uri: string, direction: 1 | -1): Promise<void> {
+  const row = vscode.window.activeTextEditor?.selection.active.line ?? 0;
+  const { message, location } = await server.ask("tacit.nextPlace", uri, row, direction);
+  if (location) {
+    await open(location);
+  }
+  vscode.window.setStatusBarMessage(literal(message), 10_000);
 }
 
 function concernItem({ id, title, spread, words }: Concern): vscode.QuickPickItem & { id: number } {

@@ -1,4 +1,12 @@
-/** What the server's commands and its one notification carry. docs/editors.md describes them. */
+/**
+ * What the server offers beyond standard LSP, to any client.
+ *
+ * With the capability `experimental.tacitStatus`, it sends `tacit/status` ({ projects: ProjectStatus[] }) whenever
+ * findings, activity or concerns change. With `experimental.tacitUndo`, it confirms decisions by `tacit/done` (Done).
+ *
+ * Lenses and code actions run tacit.showSuggestions, showPlaces, showWhy and showNextPlace, which need only standard
+ * LSP. A client may take them over, and call listSuggestions, listPlaces, explanation or nextPlace with their arguments.
+ */
 import type { Location } from "vscode-languageclient";
 
 export interface Commit {
@@ -13,9 +21,17 @@ export interface Evidence {
   commits: Commit[];
 }
 
+/** One place of a finding. */
 export interface Suggestion {
+  finding: string;
   path: string;
+  /** In the file as it was saved, from 1. */
+  line: number;
   symbol?: string;
+  /** The line's code, if the evidence points to a line. */
+  text?: string;
+  /** What its edit does, if it has one. */
+  fix?: string;
   location: Location;
   strength: string;
   alert: boolean;
@@ -23,11 +39,33 @@ export interface Suggestion {
   evidence: Evidence[];
 }
 
+export interface Finding {
+  id: string;
+  kind: string;
+  title: string;
+  strength: string;
+  alert: boolean;
+  /** The changed file that holds the cause. If it was deleted, there is no `cause`. */
+  source: string;
+  cause?: Location;
+  reasons: [Evidence, ...Evidence[]];
+}
+
+/** Both lists start with the best finding. */
 export interface Report {
   root: string;
   changed: number;
+  findings: Finding[];
   suggestions: Suggestion[];
   notes: string[];
+}
+
+/** `undo` is the title to give to tacit.undo, and `files` the number of files that were edited. */
+export interface Done {
+  root: string;
+  message: string;
+  undo: string;
+  files: number;
 }
 
 export interface ProjectStatus extends Report {
@@ -42,12 +80,14 @@ export interface Concern {
   title: string;
   words: string[];
   spread: string;
+  summary?: string;
   location: Location;
 }
 
 export interface Place {
   path: string;
   text: string;
+  role?: string;
   location: Location;
 }
 
@@ -57,15 +97,25 @@ export interface ChangedFile {
   after: string;
 }
 
-/** Each command's arguments and its answer. The first argument is the URI of a project or of a file in it. */
+/**
+ * Each command's arguments and its answer. `uri` is a project's, or that of a file in it. `target` is a finding's id, or
+ * the URI of a file that it suggests. Rows count from 0. tacit.fix edits all places, or the one at `line` of `uri`.
+ */
 export interface Commands {
   "tacit.listSuggestions": [[uri: string], Report];
   "tacit.listConcerns": [[uri: string, words?: string], { concerns: Concern[]; notes: string[] }];
   "tacit.listPlaces": [[uri: string, concern: number, exceptRow?: number], { title: string; places: Place[] }];
-  "tacit.explanation": [[uri: string, other?: string, symbol?: string], string];
+  "tacit.explanation": [[uri: string, target?: string], string];
   "tacit.commitFiles": [[uri: string, sha: string], ChangedFile[]];
   "tacit.blobText": [[uri: string, blob: string], string];
-  "tacit.dismiss": [[uri: string, target: string, symbol?: string], null];
-  "tacit.mute": [[uri: string, target: string, symbol?: string], null];
+  "tacit.nextPlace": [[uri: string, row: number, direction: 1 | -1], { message: string; location?: Location }];
+  "tacit.goTo": [[uri: string, row: number], null];
+  "tacit.fix": [[uri: string, target: string, line?: number], null];
+  "tacit.dismiss": [[uri: string, target: string], null];
+  "tacit.mute": [[uri: string, target: string], null];
+  "tacit.hideConcern": [[uri: string, concern: number], null];
+  "tacit.renameConcern": [[uri: string, concern: number, name: string], null];
+  "tacit.listUndo": [[uri: string], string[]];
+  "tacit.undo": [[uri: string, title?: string], null];
   "tacit.reindex": [[uri: string], null];
 }

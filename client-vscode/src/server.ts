@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import { ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 import type { LanguageClientOptions, Location, StaticFeature } from "vscode-languageclient/node";
 import { findServer } from "./locate";
-import type { Commands, ProjectStatus } from "./protocol";
+import type { Commands, Done, ProjectStatus } from "./protocol";
+import { literal } from "./tree";
 
 const CLIENT_SETTINGS = ["server", "trace"];
 
@@ -18,8 +19,8 @@ function chosenSettings(scope: string | undefined): Record<string, unknown> {
   return Object.fromEntries(names.map((name) => [name, settings.get(name)]));
 }
 
-const wantsStatus: StaticFeature = {
-  fillClientCapabilities: (capabilities) => (capabilities.experimental = { tacitStatus: true }),
+const ownNotifications: StaticFeature = {
+  fillClientCapabilities: (capabilities) => (capabilities.experimental = { tacitStatus: true, tacitUndo: true }),
   initialize: () => {},
   getState: () => ({ kind: "static" }),
   clear: () => {},
@@ -38,6 +39,8 @@ export class Server {
   readonly nativeCommands = new Map<string, (...args: never[]) => Promise<void>>();
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly done = new vscode.EventEmitter<Done>();
+  readonly onDidDecide = this.done.event;
   private client: LanguageClient | undefined;
   private restarts = Promise.resolve();
   private restartIsQueued = false;
@@ -60,6 +63,13 @@ export class Server {
     return this.restarts;
   }
 
+  /** Restarts wait for `work`, during which the server's files are not in use. */
+  whileStopped(work: () => Promise<void>): Promise<void> {
+    const finished = this.restarts.then(() => this.stop()).then(work);
+    this.restarts = finished.catch(() => {});
+    return finished;
+  }
+
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
@@ -69,9 +79,24 @@ export class Server {
   async ask<Name extends keyof Commands>(command: Name, ...args: Commands[Name][0]): Promise<Commands[Name][1]> {
     await this.restarts;
     if (!this.client || this.failure) {
-      throw new Error(this.failure);
+      throw new Error(this.failure ?? "Tacit's server is not running.");
     }
     return this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: args });
+  }
+
+  /** Shows what goes wrong in one sentence. */
+  async reporting<Result>(action: () => Result | Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await action();
+    } catch (error) {
+      this.log.error((error as Error).message);
+      void vscode.window.showErrorMessage(literal(`Tacit: ${(error as Error).message}`));
+      return undefined;
+    }
+  }
+
+  private sender(command: string): (...args: never[]) => Promise<unknown> {
+    return (...args) => this.ask(command as keyof Commands, ...(args as never as [string]));
   }
 
   private async start(): Promise<void> {
@@ -81,14 +106,16 @@ export class Server {
       synchronize: { configurationSection: "tacit" },
       middleware: {
         workspace: { configuration: ({ items }) => items.map((item) => chosenSettings(item.scopeUri)) },
-        executeCommand: (command, args, next) =>
-          this.nativeCommands.get(command)?.(...(args as never[])) ?? next(command, args),
+        // A refusal, such as of an edit to changed text, is no crash to be reported with a code and a stack.
+        executeCommand: (command, args) =>
+          this.reporting(() => (this.nativeCommands.get(command) ?? this.sender(command))(...(args as never[]))),
       },
     };
     const program = { command: await findServer(this.log), args: ["serve"] };
     const client = new LanguageClient("tacit", "Tacit", program, options);
-    client.registerFeature(wantsStatus);
+    client.registerFeature(ownNotifications);
     client.onNotification("tacit/status", (status: { projects: ProjectStatus[] }) => this.update(status.projects));
+    client.onNotification("tacit/done", (done: Done) => this.done.fire(done));
     client.onDidChangeState(({ newState }) => {
       const crashed = newState === State.Stopped && this.client === client;
       this.update([], crashed ? "Tacit's server has stopped." : undefined);

@@ -1,6 +1,7 @@
 /** The status bar item: what the server is doing, and how many suggestions there are. */
 import * as vscode from "vscode";
 import type { Server } from "./server";
+import { literal } from "./tree";
 
 function describe(server: Server): { text: string; tooltip: string; command: string } {
   if (server.failure) {
@@ -8,15 +9,22 @@ function describe(server: Server): { text: string; tooltip: string; command: str
   }
   const problem = server.projects.find((project) => project.problem)?.problem;
   const activity = server.projects.find((project) => project.activity)?.activity;
-  const suggestions = server.projects.flatMap((project) => project.suggestions);
-  const likely = suggestions.filter((suggestion) => suggestion.alert).length;
+  const findings = server.projects.flatMap((project) => project.findings);
+  const likely = findings.filter((finding) => finding.alert).length;
   const icon = problem ? "warning" : activity ? "sync~spin" : likely ? "info" : "git-compare";
-  const counts = suggestions.length ? `${suggestions.length} to consider, ${likely} likely` : "Nothing to suggest";
+  const notes = [...new Set(server.projects.flatMap((project) => project.notes))].join(" ");
   return {
-    text: `$(${icon}) Tacit${suggestions.length ? ` ${suggestions.length}` : ""}`,
-    tooltip: problem ?? activity ?? counts,
-    command: problem ? "tacit.showLogs" : "tacit.suggest",
+    text: `$(${icon}) Tacit${findings.length ? ` ${findings.length}` : ""}`,
+    tooltip: problem ?? activity ?? (findings.length ? `${findings.length} to consider, ${likely} likely` : notes),
+    command: problem ? "tacit.showProblem" : "tacit.suggest",
   };
+}
+
+export async function showProblem(server: Server): Promise<void> {
+  const problems = server.projects.flatMap(({ problem }) => problem ?? []).join(" ");
+  const remedies = { "Show Suggestions": "tacit.suggest", "Show Logs": "tacit.showLogs" };
+  const choice = await vscode.window.showWarningMessage(literal(problems), ...Object.keys(remedies));
+  await (choice && vscode.commands.executeCommand(remedies[choice as keyof typeof remedies]));
 }
 
 export function showStatusBar(server: Server): vscode.Disposable[] {

@@ -1,14 +1,28 @@
-/** "You may also need to change", in Source Control: suggestion, evidence, commit. */
+/** "You may also need to change", in Source Control: each finding with its reason, its places and its commits. */
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Commit, Evidence, Suggestion } from "./protocol";
+import { placeName } from "./navigation";
+import type { Commit, Finding, ProjectStatus, Suggestion } from "./protocol";
 import { type Server, toLocation } from "./server";
 import { byProject, literal, openAt, type Row, Tree } from "./tree";
 
+/** A row cannot wrap, so a reason takes several, each of what fits the side bar's default width. */
+const ONE_ROW = /\S.{0,35}(?=\s|$)|\S+/g;
+const OPEN_AT_FIRST = 3;
+
+/** The arguments of the server's commands on a finding, or on one of its places. */
 export interface SuggestionRow extends Row {
-  root: string;
-  target: string;
-  symbol?: string;
+  uri: string;
+  finding: string;
+  line?: number;
+}
+
+/** The `when` clauses in package.json look for these words. */
+function abilities(kind: string, { source }: Finding, places: Suggestion[]): string {
+  const paths = new Set(places.map((place) => place.path));
+  return [kind, places.some((place) => place.fix) && "fixable", paths.size === 1 && !paths.has(source) && "mutable"]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function commitRow(root: string, commit: Commit): Row {
@@ -21,40 +35,57 @@ function commitRow(root: string, commit: Commit): Row {
   };
 }
 
-function evidenceRow(root: string, { text, commits }: Evidence): Row {
-  const children = commits.length ? () => commits.map((commit) => commitRow(root, commit)) : undefined;
-  return { label: literal(text), tooltip: text, children };
+function placeRow(finding: Finding, place: Suggestion): SuggestionRow {
+  return {
+    uri: place.location.uri,
+    finding: finding.id,
+    line: place.line,
+    label: literal(path.posix.basename(placeName(place))),
+    description: place.text ?? place.symbol,
+    tooltip: [`${placeName(place)} (${place.strength})`, place.symbol, place.text, place.fix]
+      .filter(Boolean)
+      .join("\n"),
+    iconPath: new vscode.ThemeIcon("arrow-small-right"),
+    contextValue: abilities("place", finding, [place]),
+    command: openAt(toLocation(place.location)),
+  };
 }
 
-function suggestionRow(root: string, suggestion: Suggestion): SuggestionRow {
-  const file = path.posix.basename(suggestion.path);
-  const location = toLocation(suggestion.location);
+function findingRow({ root, suggestions }: ProjectStatus, finding: Finding, rank: number): SuggestionRow {
+  const places = suggestions.filter((place) => place.finding === finding.id);
+  const reason = finding.reasons[0].text.replaceAll("`", "");
+  const commits = new Map(finding.reasons.flatMap((each) => each.commits).map((commit) => [commit.sha, commit]));
+  const history = { label: "Past commits", children: () => [...commits.values()].map((each) => commitRow(root, each)) };
+  const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   return {
-    root,
-    target: suggestion.location.uri,
-    symbol: suggestion.symbol,
-    id: `${root} ${suggestion.location.uri} ${suggestion.symbol}`,
-    label: literal(`${suggestion.strength} ${file}`),
-    description: [suggestion.symbol, suggestion.reason].filter(Boolean).join(" · "),
-    tooltip: `${suggestion.path} (${suggestion.strength})\n${suggestion.reason}`,
-    iconPath: suggestion.alert
+    uri: root,
+    finding: finding.id,
+    // VS Code closes a row whose id changes, so the id holds nothing that a later answer may refine.
+    id: `${root} ${finding.id}`,
+    label: literal(`${finding.strength} ${finding.title}`),
+    tooltip: reason,
+    iconPath: finding.alert
       ? new vscode.ThemeIcon("info", new vscode.ThemeColor("problemsInfoIcon.foreground"))
       : new vscode.ThemeIcon("circle-small"),
-    contextValue: "suggestion",
-    command: openAt(location),
-    children: () => suggestion.evidence.map((evidence) => evidenceRow(root, evidence)),
+    contextValue: abilities("finding", finding, places),
+    collapsibleState: finding.alert || rank < OPEN_AT_FIRST ? Expanded : Collapsed,
+    children: () => [
+      ...(reason.match(ONE_ROW) ?? []).map((part) => ({ label: literal(part), tooltip: reason })),
+      ...places.map((place) => placeRow(finding, place)),
+      ...(commits.size ? [{ ...history, id: `${root} ${finding.id} commits` }] : []),
+    ],
   };
 }
 
 export function showSuggestionsView(server: Server): vscode.Disposable[] {
-  const withSuggestions = () => server.projects.filter((project) => project.suggestions.length > 0);
+  const withFindings = () => server.projects.filter((project) => project.findings.length > 0);
   const tree = new Tree("tacit.suggestions", () =>
-    byProject(withSuggestions(), ({ root, suggestions }) => suggestions.map((each) => suggestionRow(root, each))),
+    byProject(withFindings(), (project) => project.findings.map((each, rank) => findingRow(project, each, rank))),
   );
   const update = () => {
     const notes = new Set(server.projects.flatMap((project) => project.notes));
-    tree.view.message = withSuggestions().length ? undefined : literal([...notes].join(" ")) || undefined;
-    tree.show(withSuggestions().map(({ root, suggestions }) => [root, suggestions]));
+    tree.view.message = withFindings().length ? undefined : literal([...notes].join(" ")) || undefined;
+    tree.show(withFindings().map(({ root, findings, suggestions }) => [root, findings, suggestions]));
   };
   return [tree.view, server.onDidChange(update)];
 }

@@ -1,16 +1,26 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from coupled import EDITED_ROW, HALF_DONE, OTHER_HALF, PARSER, PRINTER, write_history
+from coupled import (
+    EDITED_ROW,
+    HALF_DONE,
+    OTHER_HALF,
+    PARSER,
+    PRINTER,
+    write_history,
+)
 from planted import PLANTED
 from scripted import ScriptedRepository
+from tacit.rules.measures import MEASURES
 from workbench import running
 
 LENS, PROBLEM, STATUS = ".codelens-decoration a", ".markers-panel .monaco-list-row", ".statusbar-item"
+TOAST = ".notification-toast"
 
 
 def added_lines(text):
@@ -44,26 +54,19 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         code.see(".squiggly-info")
         keyboard.press("Control+Home")
         code.see(LENS, f"Also change? {PRINTER}").click()
-        code.see(".peekview-widget", "printer.py")
+        code.see(".quick-input-list .monaco-list-row.focused", re.compile(rf"\d+% {PRINTER}"))
         keyboard.press("Escape")
 
         code.command("Source Control: Focus on You may also need to change View")
-        code.row("printer.py").locator(".monaco-tl-twistie").click()
-        code.see(".customview-tree .monaco-list-row[aria-level='2'][aria-expanded]", "commits").click()
+        code.row("Past commits").click()
         code.row("Support empty").click()
         code.see(".multiDiffEditor", "NODE_EMPTY")
-        code.command("Tacit: Explain Suggestions")
-        code.page.frame_locator("iframe.webview").frame_locator("#active-frame").get_by_text(
-            "Support empty"
-        ).first.wait_for()
         code.command("View: Close All Editors")
 
         code.command("View: Focus Problems")
         code.see(PROBLEM, "You may also need to change")
         code.open(PARSER, EDITED_ROW + 1, 6)
-        keyboard.press("Control+.")
-        code.see(".action-widget .monaco-list-row.focused", "Go to")
-        keyboard.press("Enter")
+        code.act("Go to")
         code.see(".tab.active", "printer.py")
         code.open(PRINTER, EDITED_ROW + 1)
         code.save(added_lines(OTHER_HALF))
@@ -92,6 +95,20 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         keyboard.type("digest check")
         code.see(".quick-input-list .monaco-list-row", "8 places").click()
         code.see(".peekview-widget", "Locations (8)")
+        keyboard.press("Escape")
+
+        code.press_on_row("8 places in 8 files", "Rename")
+        code.page.locator(".quick-input-box input").fill("Checksums")
+        keyboard.press("Enter")
+        code.press_on_row("Checksums", "Hide")
+        code.gone(".customview-tree .monaco-list-row", "Checksums")
+        code.see(TOAST, re.compile(r"Hid .* in tacit\.toml")).get_by_role("button", name="Undo").click()
+        code.row("Checksums")
+
+
+def test_the_settings_offer_every_measure(checkout):
+    manifest = json.loads((checkout / "client-vscode" / "package.json").read_text(encoding="utf-8"))
+    assert manifest["contributes"]["configuration"]["properties"]["tacit.measure"]["enum"] == sorted(MEASURES)
 
 
 def test_several_roots_with_settings_of_their_own(vscode, project, tmp_path):
