@@ -36,11 +36,7 @@ def user_cache(owner: Path) -> Path:
     """Where the store of a folder goes when it has no git directory that we can write to."""
     import hashlib
 
-    import platformdirs
-
-    top = platformdirs.user_cache_path("tacit")
-    _delete(top.glob(f"*/{_UNSAFE_FILES}"))
-    return top / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
+    return _purged_user_caches() / hashlib.sha256(os.fsencode(owner)).hexdigest()[:16]
 
 
 def cache_folder(git_directory: Path) -> Path:
@@ -49,13 +45,23 @@ def cache_folder(git_directory: Path) -> Path:
     with suppress(OSError):
         if not own.is_symlink():
             own.mkdir(0o700, exist_ok=True)
-            _delete(own.glob(_UNSAFE_FILES))
+            if unsafe := list(own.glob(_UNSAFE_FILES)):
+                _delete(unsafe)
+                _purged_user_caches()
             # Only a write can tell: on Windows, `os.access` calls every folder writable.
             probe = own / f"probe-{os.getpid()}-{threading.get_ident()}"
             probe.touch(exist_ok=False)
             probe.unlink()
             return own
     return user_cache(git_directory)
+
+
+def _purged_user_caches() -> Path:
+    import platformdirs
+
+    top = platformdirs.user_cache_path("tacit")
+    _delete(top.glob(f"*/{_UNSAFE_FILES}"))
+    return top
 
 
 def _delete(files: Iterable[Path]) -> None:

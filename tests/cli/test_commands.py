@@ -1,5 +1,6 @@
 """The subcommands other than `suggest`."""
 
+import errno
 import subprocess
 from importlib.metadata import version
 
@@ -7,7 +8,7 @@ import pytest
 
 from command import couple, tacit
 from planted import planted_project
-from tacit.cli.main import COMMANDS
+from tacit.cli.main import COMMANDS, _is_closed_pipe
 
 
 def test_help_and_version(tmp_path):
@@ -72,3 +73,9 @@ def test_completion_in_bash(tmp_path, typed, offered):
     assert (
         subprocess.run(["bash", "-c", program], cwd=tmp_path, capture_output=True, text=True).stdout == f"{offered}\n"
     )
+
+
+def test_a_closed_pipe_is_known_by_windows_name_for_it():
+    assert _is_closed_pipe(OSError(errno.EINVAL, "Invalid argument"), "nt")
+    assert not _is_closed_pipe(OSError(errno.EINVAL, "Invalid argument", "a?.html"), "nt")
+    assert not _is_closed_pipe(OSError(errno.EINVAL, "Invalid argument"), "posix")

@@ -1,19 +1,21 @@
 import json
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 import psutil
 import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from coupled import PARSER
+from coupled import OTHER_HALF, PARSER, PRINTER
 from scripted import TACIT
 
 
-def send(server, **message):
+def send(server, header=b"Content-Length", **message):
     body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-    server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+    server.stdin.write(b"%s: %d\r\n\r\n%s" % (header, len(body), body))
     server.stdin.flush()
 
 
@@ -69,6 +71,46 @@ def test_the_server_ends_with_its_editor_though_the_pipe_stays_open(server, proj
 
     assert server.wait(60) == 1
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 5)[1])
+
+
+def test_the_worker_alone_loads_numba_and_ends_when_the_server_is_killed(server, project):
+    initialize(server, project)
+    command = {"command": "tacit.listConcerns", "arguments": [project.root.as_uri()]}
+    send(server, id=2, method="workspace/executeCommand", params=command)
+    assert "result" in receive(server)
+    process = psutil.Process(server.pid)
+    (worker,) = [child for child in process.children() if "worker" in "".join(child.cmdline())]
+    if sys.platform == "linux":
+        assert not [each.path for each in process.memory_maps() if "llvmlite" in each.path]
+
+    server.kill()
+    deadline = time.monotonic() + 60
+    with suppress(psutil.NoSuchProcess):
+        while worker.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+
+def test_a_headers_case_and_company_do_not_matter(server):
+    header = b"content-type: application/vscode-jsonrpc\r\ncontent-length"
+    send(server, header, id=1, method="initialize", params={"capabilities": {}})
+    assert receive(server)["id"] == 1
+
+
+def test_the_log_level_can_be_raised(project):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([TACIT, "serve", "--log-level", "debug"], **pipes) as server:
+        initialize(server, project)
+        assert any(b"DEBUG" in line and b"reading the change" in line for line in server.stderr)
+
+
+async def test_an_edit_in_a_flood_of_written_files_counts(editor, project):
+    await editor.alert()
+    project.write({PRINTER: OTHER_HALF})
+    paths = [*(f"node_modules/{number // 9}/{number}.js" for number in range(5000)), PRINTER]
+    events = [types.FileEvent(editor.uri(path), types.FileChangeType.Created) for path in paths]
+    editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams(events))
+    await editor.silence()
 
 
 def test_an_early_or_malformed_request_gets_an_error(server, project):

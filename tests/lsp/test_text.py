@@ -3,6 +3,8 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tacit.common import escape
+from tacit.lsp.plain import plain_text
 from tacit.lsp.text import Alignment
 from tacit.lsp.uris import to_path
 
@@ -18,6 +20,18 @@ def test_an_alignment_keeps_order_stays_in_the_buffer_and_can_be_reversed(saved,
     assert nearest == sorted(nearest)
     assert all(0 <= row < len(rows) for row in nearest)
     assert all(alignment.line(row) == line for line in lines if (row := alignment.row(line)) is not None)
+
+
+def test_indented_lines_keep_their_places():
+    saved = ["def first():", "    one()", "", "def second():", "    two()"]
+    rows = ["class Both:", '    """Two methods."""', *(f"    {line}" for line in saved), "pass"]
+    assert [Alignment(saved, rows).row(line) for line in range(1, 6)] == [2, 3, 4, 5, 6]
+
+
+def test_markdown_becomes_plain_text():
+    name, code = escape.markdown("__init__ <b>"), escape.markdown_code("a`*b*")
+    markdown = f"**Of {name}**\n\n- {code} in [`x.py`](file:///x.py#L2)\n  - inner\n- next\n\n```c\nf();\n```"
+    assert plain_text(markdown) == "Of __init__ <b>\n\n- a`*b* in x.py\n  - inner\n- next\n\nf();"
 
 
 @given(

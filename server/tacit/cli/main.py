@@ -10,6 +10,7 @@ Only the module that is asked for is imported, since a commit hook pays for ever
 
 import argparse
 import atexit
+import errno
 import gc
 import io
 import os
@@ -51,12 +52,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _dispatch(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
         return status
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        _discard_output()
-        return 0
     except KeyboardInterrupt:
         return INTERRUPTED
     except Exception as error:
+        if _is_closed_pipe(error):  # The reader, such as `head`, has seen enough.
+            _discard_output()
+            return 0
         if os.environ.get("TACIT_DEBUG"):
             raise
         notice(describe(error))
@@ -108,6 +109,12 @@ def _without_command(words: list[str]) -> int:
     else:
         raise TacitError(unknown("command", words[0], COMMANDS))
     return 0
+
+
+def _is_closed_pipe(error: Exception, system: str = os.name) -> bool:
+    """Windows calls it an invalid argument. So it does a bad path, but then it names that."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (system == "nt" and invalid)
 
 
 def _discard_output() -> None:

@@ -35,4 +35,3 @@ async def show_progress(
                 progress.report(token, types.WorkDoneProgressReport(message=now.stage, percentage=now.percentage))
             await asyncio.sleep(_SECONDS_BETWEEN_REPORTS)
         progress.end(token, types.WorkDoneProgressEnd())
-        del progress.tokens[token]

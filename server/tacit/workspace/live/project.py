@@ -337,8 +337,9 @@ class LiveProject:
     def _release(self) -> None:
         for job in self._jobs():
             job.close()
-        if self._concerns:
-            self._concerns.close()
+        for part in (self._suggestions, self._concerns):
+            if part:
+                part.close()
         if self._watcher:
             self._loop.run_in_executor(None, self._watcher.stop)
         if self._store:

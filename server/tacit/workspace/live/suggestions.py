@@ -121,6 +121,11 @@ class LiveSuggestions:
         self._dismissals.remove(key)
         self._show(self._question[2])
 
+    def close(self) -> None:
+        """Frees the index now. This object is in a cycle with its jobs, and the collector seldom runs."""
+        self.snapshot = self.change = self._question = None
+        self.workspace.unload()
+
     def _set_change(self, change: Change, revision: int) -> None:
         before, self.change, self._change_revision = self.change, change, revision
         if before and before is not change:
