@@ -1,35 +1,32 @@
-"""Times each request through the real server and the command line, beside `forgot` and git in the same run.
+"""Times the real server and the real command, beside `forgot` and git in the same run. speed.md has the method.
 
-python benchmarks/requests.py REPOSITORY... [--saves 5000] [--ten-times FOLDER]
-
-It works in a scratch clone. The edits are the repository's own latest commits, undone one file at a time. An editor's
-clock starts when the message is sent, and stops when the status that follows the diagnostics arrives.
+python benchmarks/requests.py REPOSITORY... [--rows first,hook,requests,save,memory,rename,wide,text,history]
 """
 
 import argparse
 import itertools
+import json
 import os
 import re
-import shutil
 import statistics
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 
+from clone import cloned, git
 from synthetic import generate
 from wire import Wire
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 SERVE, SUGGEST = [SCRIPTS / "tacit", "serve"], [SCRIPTS / "tacit", "suggest", "--staged", "--json"]
 FORGOT = [SCRIPTS / "forgot", "check", "--warn-only"]
-THRESHOLD = [SCRIPTS / "tacit", "index", "--no-concerns"]
-EMPTY_SERVER = [sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '0').start_io()"]
-REPEATS, SAVES, REQUESTS, IDLE_SECONDS, SECONDS_BETWEEN_SAVES = 5, 40, 300, 5, 0.25
-OPEN_FILES, LONGEST_SETTLING = 6, 60
+ROWS = ("first", "hook", "requests", "save", "memory", "rename", "wide", "text", "history")
+REPEATS, SECONDS_BETWEEN_SAVES, SECONDS_BETWEEN_REQUESTS, OPEN_FILES = 5, 0.25, 0.01, 6
+USES, USING_FILES, WIDE, COPIES = 500, 50, 200, 10
 
 
 def timed(command, root):
@@ -38,87 +35,26 @@ def timed(command, root):
     return time.perf_counter() - start
 
 
-def git(root, *arguments, **options):
-    return subprocess.run(["git", *arguments], cwd=root, check=True, capture_output=True, **options).stdout
+def suggested(root):
+    """The seconds, the peak megabytes and the places of one `tacit suggest`."""
+    start = time.perf_counter()
+    process = subprocess.Popen(SUGGEST, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    output = process.stdout.read()
+    _, failed, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if failed:
+        sys.exit("tacit suggest failed")
+    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), json.loads(output)["suggestions"]
 
 
 def p95(times):
     return statistics.quantiles(times, n=20, method="inclusive")[-1]
 
 
-def row(what, ours, peer_name, peer, target, unit="ms"):
+def row(what, ours, peer_name=None, peer=None, unit="ms"):
     scale = 1000 if unit == "ms" else 1
-    ratio = ours / peer
-    verdict = "met" if ratio <= target else "MISSED"
-    shown = f"{ours * scale:,.1f} {unit} | {peer_name}: {peer * scale:,.1f} {unit}"
-    print(f"| {what} | {shown} | {ratio:.2f} | {target:g} | {verdict} |", flush=True)
-
-
-def heading(title):
-    print(f"\n### {title}\n\n| what | Tacit | against | ratio | target | |\n| --- | --- | --- | --- | --- | --- |")
-
-
-class Clone:
-    def __init__(self, root):
-        self.root = root
-        self.changes = list(self._recent_changes())
-        """Each is a list of (path, its text now, its text with that commit undone)."""
-        if not self.changes:
-            sys.exit("none of the latest commits can be undone")
-
-    def _recent_changes(self):
-        edits = 0
-        for sha in git(self.root, "rev-list", "--no-merges", "-n300", "HEAD").decode().split():
-            listed = git(self.root, "diff-tree", "-r", "-z", "--no-commit-id", "--name-only", "--diff-filter=M", sha)
-            paths = os.fsdecode(listed).split("\0")[:-1]
-            if 2 <= len(paths) <= 6 and (change := self._undone(sha, paths)):
-                yield change
-                if (edits := edits + len(change)) >= SAVES:
-                    return
-
-    def _undone(self, sha, paths):
-        try:
-            now = [(self.root / path).read_bytes() for path in paths]
-            git(self.root, "apply", "-R", input=git(self.root, "diff-tree", "-p", sha, "--", *paths))
-        except (OSError, subprocess.CalledProcessError):
-            return []
-        change = [(path, text, (self.root / path).read_bytes()) for path, text in zip(paths, now, strict=True)]
-        for path, text, _ in change:
-            (self.root / path).write_bytes(text)
-        return [edit for edit in change if edit[1].split() != edit[2].split()]
-
-    @contextmanager
-    def half_done(self):
-        """With one file of a change staged."""
-        path, now, undone = self.changes[0][0]
-        (self.root / path).write_bytes(undone)
-        git(self.root, "add", "--", path)
-        yield path
-        (self.root / path).write_bytes(now)
-        git(self.root, "add", "--", path)
-
-    def commit(self):
-        """Of one other file, which leaves what is staged as it is. Returns the commit and when git finished."""
-        with (self.root / "benchmark-notes.txt").open("a") as notes:
-            notes.write(f"note {time.time_ns()}\n")
-        git(self.root, "add", "benchmark-notes.txt")
-        git(self.root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Add a note", "benchmark-notes.txt")
-        finished = time.perf_counter()
-        return git(self.root, "rev-parse", "HEAD").decode().strip(), finished
-
-    def forget(self):
-        shutil.rmtree(self.root / ".git" / "tacit", ignore_errors=True)
-
-
-@contextmanager
-def cloned(repository):
-    with tempfile.TemporaryDirectory(prefix="tacit-benchmark-") as scratch:
-        root = Path(scratch).resolve() / "clone"
-        git(scratch, "clone", "-q", "--shared", repository.resolve(), root)
-        git(root, "remote", "remove", "origin")
-        for key, value in (("user.name", "Benchmark"), ("user.email", "benchmark@example.com"), ("gc.auto", "0")):
-            git(root, "config", key, value)
-        yield Clone(root)
+    against = f"{peer_name}: {peer * scale:,.1f} {unit} | {ours / peer:.2f}" if peer else " | "
+    print(f"| {what} | {ours * scale:,.1f} {unit} | {against} |", flush=True)
 
 
 def reading_requests(server, paths):
@@ -141,28 +77,18 @@ def reading_requests(server, paths):
         )
 
 
-def report_reading(when, samples, limit):
-    for kind in dict(samples):
-        row(
-            f"{kind}{when}, 95th percentile",
-            p95([seconds for each, seconds in samples if each == kind]),
-            "limit",
-            limit,
-            1,
-        )
-
-
 def is_settled(status):
     return status["concernsVersion"] and "activity" not in status
 
 
-def save_times(server, clone, pause):
+def save_times(server, clone):
     """Makes each change a file at a time, and undoes it. Yields the time of each save that adds one."""
+    server.until(lambda status: status["changed"] == 0)
     for change in clone.changes:
         for path, _, _ in change:
             server.open(path)
         for count, (path, _, undone) in enumerate(change, 1):
-            time.sleep(pause)
+            time.sleep(SECONDS_BETWEEN_SAVES)
             start = server.save(path, undone)
             yield server.until(lambda status, count=count: status["changed"] == count) - start
         for path, now, _ in change:
@@ -171,140 +97,178 @@ def save_times(server, clone, pause):
         server.until(lambda status: status["changed"] == 0)
 
 
-def measure_saves(server, clone, rounds=1, pause=SECONDS_BETWEEN_SAVES):
-    server.until(lambda status: status["changed"] == 0)
-    return [seconds for _ in range(rounds) for seconds in save_times(server, clone, pause)]
-
-
-def launch_time(command, root):
-    server = Wire(command, root)
-    server.close()
-    return server.initialized - server.launched
-
-
-def measure_command_line(clone):
-    """Returns the peers' times that the editor is measured against too."""
-    root = clone.root
-    log = min(timed(["git", "log", "-M", "--name-status"], root) for _ in range(2))
-    patches = timed(["git", "log", "-p", "-U0", "-n2500"], root)
-    first = timed(SUGGEST, root)
-    row("first `tacit suggest`", first, "both `git log` calls", log + patches, 3)
-    clone.forget()
-    row("the same, when it must set the alert threshold", timed(THRESHOLD, root), "both calls", log + patches, 3)
-    timed(FORGOT, root)
-    warm = statistics.median(timed(FORGOT, root) for _ in range(REPEATS))
-    pairs = [(timed(SUGGEST, root), timed(FORGOT, root)) for _ in range(REPEATS) if clone.commit()]
-    hook, after_commit = map(statistics.median, zip(*pairs, strict=True))
-    row("`tacit suggest`, one commit later", hook, "`forgot check` there", after_commit, 1)
-    pairs = [(launch_time(SERVE, root), launch_time(EMPTY_SERVER, root)) for _ in range(REPEATS)]
-    launch, empty = map(statistics.median, zip(*pairs, strict=True))
-    row("launch to `initialize`", launch, "empty pygls server", empty, 1.3)
-    return log, warm, after_commit
-
-
-def measure_first_opening(clone, paths, log):
-    clone.forget()
-    with Wire(SERVE, clone.root) as server:
-        first = server.until(lambda status: status["changed"]) - server.initialized
-        row("first suggestion in the editor", first, "`git log --name-status`", log, 1)
-        for path in paths:
-            server.open(path)
-        samples, peak = [], 0
-        for sample in reading_requests(server, paths):
-            samples.append(sample)
-            if len(samples) % 6 == 0:
-                peak = max(peak, server.megabytes())
-                if is_settled(server.status) or "problem" in server.status:
-                    break
-            time.sleep(0.03)
-        report_reading(" while indexing or fitting", samples, 0.030)
-        row("peak memory, first opening", peak, "limit", 500, 1, "MB")
-
-
-def measure(repository, long_run):
-    heading(repository.resolve().name)
-    with cloned(repository) as clone:
-        paths = list(dict.fromkeys(path for change in clone.changes for path, _, _ in change))[:OPEN_FILES]
-        with clone.half_done() as edited:
-            log, warm, after_commit = measure_command_line(clone)
-            measure_first_opening(clone, paths, log)
-            server = Wire(SERVE, clone.root).__enter__()
-            server.open(edited)
-            server.until(lambda status: status["changed"] and status["concernsVersion"])
-            server.request("textDocument/codeLens", textDocument=server.document(edited))
-            row("reopening to suggestions and lenses", time.perf_counter() - server.initialized, "limit", 2, 1)
-            measure_at_rest(server, clone, paths, after_commit)
-        times = measure_saves(server, clone)
-        row("save to suggestions, median", statistics.median(times), "warm `forgot check`", warm, 0.5)
-        row("save to suggestions, 95th percentile", p95(times), "warm `forgot check`", warm, 2)
-        before = server.megabytes()
-        row("memory, both models", before, "limit", 500, 1, "MB")
-        if long_run:
-            # Each timed save is undone by another.
-            saves = 2 * len(measure_saves(server, clone, long_run // (2 * len(times)) + 1, pause=0))
-            row(f"memory after {saves:,} more saves", server.megabytes(), "before", before, 1.05, "MB")
-        server.close()
-
-
-def measure_at_rest(server, clone, paths, after_commit):
-    for path in paths:
-        server.open(path)
-    # Opening a file starts work that shows no progress.
-    for _ in range(LONGEST_SETTLING):
+def settle(server):
+    """Opening a file starts work that shows no progress."""
+    server.until(is_settled)
+    for _ in range(60):
         before = server.cpu_seconds()
-        time.sleep(1)
-        if server.cpu_seconds() - before < 0.05 and is_settled(server.status):
+        time.sleep(1.2)
+        if server.cpu_seconds() - before < 0.05:
             break
-    before = server.cpu_seconds()
-    time.sleep(IDLE_SECONDS)
-    row(f"CPU in {IDLE_SECONDS} idle seconds", round(server.cpu_seconds() - before, 3), "one clock tick", 0.01, 1)
-    report_reading("", list(itertools.islice(reading_requests(server, paths), REQUESTS)), 0.010)
-    times = []
-    for _ in range(REPEATS):
-        sha, start = clone.commit()
-        times.append(server.until(lambda status, sha=sha: status["base"] == sha) - start)
-        time.sleep(1)
-    row("new commit to up to date", statistics.median(times), "`forgot check` there", after_commit, 0.5)
 
 
-def cost_of_size(repository):
-    """The seconds and peak megabytes of a first `tacit suggest`, and the median seconds of a save."""
-    with cloned(repository) as clone:
-        with clone.half_done():
-            start = time.perf_counter()
-            _, failed, usage = os.wait4(subprocess.Popen(SUGGEST, cwd=clone.root, stdout=subprocess.DEVNULL).pid, 0)
-            seconds = time.perf_counter() - start
-        if failed:
-            sys.exit(f"tacit suggest failed in {repository}")
-        with Wire(SERVE, clone.root) as server:
+def cost_of_size(clone):
+    """The seconds and peak megabytes of a first `tacit suggest`, and the median seconds of a save, without a fit."""
+    clone.forget()
+    with clone.half_done():
+        seconds, megabytes, _ = suggested(clone.root)
+    with Wire(SERVE, clone.root) as server:
+        server.until(lambda status: status["base"])
+        server.cancel_progress()
+        return seconds, megabytes, statistics.median(save_times(server, clone))
+
+
+def compare_sizes(what, large, small):
+    row(f"{what}: first `tacit suggest`", large[0], "before", small[0])
+    row(f"{what}: its peak memory", large[1], "before", small[1], "MB")
+    row(f"{what}: save to findings, median", large[2], "before", small[2])
+
+
+class Rows:
+    """A method for each of ROWS. Each leaves the work tree clean, and the cache warm for the next."""
+
+    def __init__(self, clone, generated):
+        self.clone, self.root, self.generated = clone, clone.root, generated
+        self.paths = list(dict.fromkeys(path for change in clone.changes for path, _, _ in change))[:OPEN_FILES]
+
+    @cached_property
+    def warm_forgot(self):
+        with self.clone.half_done():
+            timed(FORGOT, self.root)
+            return statistics.median(timed(FORGOT, self.root) for _ in range(REPEATS))
+
+    @contextmanager
+    def server(self):
+        with Wire(SERVE, self.root) as server:
+            settle(server)
+            yield server
+
+    def first(self):
+        log = min(timed(["git", "log", "-M", "--name-status"], self.root) for _ in range(2))
+        reading = log + timed(["git", "log", "-p", "-U0", "-n2500"], self.root)
+        with self.clone.half_done():
+            self.clone.forget()
+            seconds, _, places = suggested(self.root)
+        alerts = sum(place["alert"] for place in places)
+        row(f"first `tacit suggest` ({alerts} of {len(places)} places alert)", seconds, "git's reading", reading)
+
+    def hook(self):
+        with self.clone.half_done():
+            timed(SUGGEST, self.root), timed(FORGOT, self.root)
+            pairs = [
+                (timed(SUGGEST, self.root), timed(FORGOT, self.root)) for _ in range(REPEATS) if self.clone.commit()
+            ]
+        ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+        row("hook after a commit, median", ours, "`forgot check`", theirs)
+
+    def requests(self):
+        self.clone.forget()
+        samples, peak, answered = {}, 0, None
+        with self.clone.half_done(), Wire(SERVE, self.root) as server:
+            for path in self.paths:
+                server.open(path)
+            for count, (kind, seconds) in enumerate(reading_requests(server, self.paths)):
+                samples.setdefault(kind, []).append(seconds)
+                answered = answered or (server.status.get("changed") and time.perf_counter())
+                if count % 12 == 11:
+                    peak = max(peak, sum(server.megabytes()))
+                    if server.status and (is_settled(server.status) or "problem" in server.status):
+                        break
+                time.sleep(SECONDS_BETWEEN_REQUESTS)
             server.until(is_settled)
-            save = statistics.median(measure_saves(server, clone))
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), save
+        for kind, times in samples.items():
+            row(f"{kind} while indexing, 95th percentile of {len(times)}", p95(times))
+        row("slowest of those requests", max(map(max, samples.values())))
+        row("first opening, to the first answer", answered - server.initialized)
+        row("first opening, peak memory of all processes", peak, unit="MB")
 
+    def save(self):
+        peer = self.warm_forgot
+        with self.server() as server:
+            times = list(save_times(server, self.clone))
+        row(f"save to findings, median of {len(times)}", statistics.median(times), "warm `forgot check`", peer)
+        row("save to findings, 95th percentile", p95(times), "warm `forgot check`", peer)
 
-def measure_growth(small, large):
-    if not large.exists():
-        generate(large)
-    ours, theirs, name = cost_of_size(large), cost_of_size(small), small.resolve().name
-    heading(f"{large.name}, against {name}")
-    row("indexing time", ours[0], name, theirs[0], 12)
-    row("indexing memory, largest process", ours[1], name, theirs[1], 12, "MB")
-    row("save to suggestions, median", ours[2], name, theirs[2], 2)
+    def memory(self):
+        """The first opening fills the cache, if no other row has."""
+        with self.server():
+            pass
+        with self.server() as server:
+            list(save_times(server, self.clone))
+            settle(server)
+            serving, *others = server.megabytes()
+        row("memory of all processes after saves, both models", serving + sum(others), unit="MB")
+        row("the same without the worker, which ends when idle", serving, unit="MB")
+
+    def rename(self):
+        home, definition = "benchmark_ledger.py", b"def settle_ledger_entry(entry):\n    return entry\n"
+        uses = "".join(
+            f"def step_{n}(entry):\n    return settle_ledger_entry(entry + {n})\n\n\n"
+            for n in range(USES // USING_FILES)
+        )
+        self.clone.commit_files(
+            {home: definition} | {f"benchmark_users/part_{n}.py": uses.encode() for n in range(USING_FILES)}
+        )
+        renamed = definition.replace(b"settle", b"balance")
+        self.saves_and_hook(f"a rename with {USES} uses", {}, home, renamed)
+
+    def wide(self):
+        edits = self.clone.latest_edits_undone(WIDE + 1)
+        path, text = edits.popitem()
+        self.saves_and_hook(f"a change of {len(edits) + 1} files", edits, path, text)
+
+    def saves_and_hook(self, what, others, path, text):
+        """With the other edits made already, one file is saved with and without its own."""
+        committed, times = (self.root / path).read_bytes(), []
+        self.clone.write(others)
+        with self.server() as server:
+            server.open(path)
+            before = server.status["changed"]
+            for _ in range(REPEATS):
+                time.sleep(SECONDS_BETWEEN_SAVES)
+                start = server.save(path, text)
+                times.append(server.until(lambda status: status["changed"] > before) - start)
+                server.save(path, committed)
+                server.until(lambda status: status["changed"] == before)
+        self.clone.write({path: text})
+        git(self.root, "add", "--update")
+        seconds, _, places = zip(*(suggested(self.root) for _ in range(3)), strict=True)
+        git(self.root, "reset", "-q", "--hard")
+        row(f"{what}: save to findings, median", statistics.median(times))
+        row(f"{what}: hook, median ({len(places[0])} places)", statistics.median(seconds))
+
+    def text(self):
+        small, texts = cost_of_size(self.clone), self.clone.texts()
+        # Compound names differ in each copy, so the vocabulary grows too, and the code still parses.
+        pieces = {path: re.split(rb"(?<=[a-zA-Z]{2})(?=_[a-zA-Z]|[A-Z][a-z])", text) for path, text in texts.items()}
+        for copy in range(1, COPIES):
+            copies = {f"copy{copy}/{path}": (b"%d" % copy).join(parts) + b"\n" * copy for path, parts in pieces.items()}
+            self.clone.commit_files(copies)
+        megabytes = sum(map(len, texts.values())) / 1e6
+        compare_sizes(f"ten times {megabytes:.0f} MB of text", cost_of_size(self.clone), small)
+        git(self.root, "reset", "-q", "--hard", f"HEAD~{COPIES - 1}")
+
+    def history(self):
+        if not self.generated.exists():
+            generate(self.generated)
+        with cloned(self.generated) as large:
+            compare_sizes("800,000 generated commits", cost_of_size(large), cost_of_size(self.clone))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repositories", nargs="+", type=Path, metavar="REPOSITORY")
-    parser.add_argument("--saves", type=int, default=0, metavar="N", help="also compare memory after N more saves")
-    parser.add_argument(
-        "--ten-times",
-        type=Path,
-        metavar="FOLDER",
-        help="instead, compare each repository with the large one in FOLDER, which is generated if it is absent",
-    )
+    parser.add_argument("--rows", default=",".join(ROWS[:-2]), help="(default: all but text and history)")
+    parser.add_argument("--generated", type=Path, metavar="FOLDER", help="where the row history keeps its repository")
     arguments = parser.parse_args()
-    for each in arguments.repositories:
-        if arguments.ten_times:
-            measure_growth(each, arguments.ten_times)
-        else:
-            measure(each, arguments.saves)
+    chosen = arguments.rows.split(",")
+    if not set(chosen) <= set(ROWS) or ("history" in chosen and not arguments.generated):
+        parser.error(f"the rows are {', '.join(ROWS)}, and the last needs --generated")
+    for repository in arguments.repositories:
+        with cloned(repository) as clone:
+            commits = int(git(clone.root, "rev-list", "--count", "HEAD"))
+            print(f"\n{repository.resolve().name}, {commits:,} commits\n\n| What | Tacit | Against | Ratio |")
+            print("| --- | --- | --- | --- |")
+            rows = Rows(clone, arguments.generated)
+            for name in filter(chosen.__contains__, ROWS):
+                getattr(rows, name)()

@@ -23,6 +23,7 @@ class Wire:
         self.root = root
         self._replies = {}
         self._number = 0
+        self._token = None
         self._writing = threading.Lock()
         self._news = threading.Condition()
         self.status, self._status_time = {}, 0.0
@@ -84,16 +85,26 @@ class Wire:
         self.notify("textDocument/didSave", textDocument=self.document(path))
         return start
 
+    def cancel_progress(self):
+        """As a user would cancel the long work that shows next."""
+        self.until(lambda status: status["concernsVersion"] or "activity" in status)
+        while "activity" in self.status:
+            time.sleep(0.2)
+            self.notify("window/workDoneProgress/cancel", token=self._token or "")
+
     def megabytes(self):
-        """Resident, in the server and all of its children."""
-        server, total = psutil.Process(self._process.pid), 0
-        for process in (server, *server.children(recursive=True)):
-            with suppress(psutil.NoSuchProcess):
-                total += process.memory_info().rss
-        return total / 1e6
+        """Resident, in the server and then in each of its children."""
+        return self._of_each_process(lambda process: process.memory_info().rss / 1e6)
 
     def cpu_seconds(self):
-        return sum(psutil.Process(self._process.pid).cpu_times()[:4])
+        return sum(self._of_each_process(lambda process: sum(process.cpu_times()[:4])))
+
+    def _of_each_process(self, measure):
+        server, found = psutil.Process(self._process.pid), []
+        for process in (server, *server.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                found.append(measure(process))
+        return found
 
     def _send(self, **message):
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
@@ -113,6 +124,7 @@ class Wire:
             elif "method" not in message:
                 self._replies.pop(message["id"]).set_result(now)
             elif "id" in message:
+                self._token = (message.get("params") or {}).get("token", self._token)
                 self._send(id=message["id"], result=None)
             elif message["method"] == "tacit/status" and message["params"]["projects"]:
                 with self._news:

@@ -52,25 +52,26 @@ async def test_a_cold_start_answers_from_the_newest_commits_and_then_as_the_comm
     assert {state.answer for state in warm.states if state.ready} == {whole}
 
 
-async def test_writes_to_ignored_files_start_no_git_until_the_rule_goes(start, project, git_calls):
-    project.commit({".gitignore": "*.log\nnode_modules/\n", "logs/a.log": "", "node_modules/a/b.js": ""})
+async def test_writes_to_ignored_or_stray_files_start_no_git(start, project, git_calls):
+    project.commit({".gitignore": "*.log\nnode_modules/\n", "src/a.log": "", "node_modules/a/b.js": ""})
+    project.write({"out/bundle.js": ""})
     live = start(project.root)
     await live.fresh_answer()
-    live.written(["logs/a.log"])
+    live.written(["src/a.log"])
     await live.until(lambda: live._ignored)
     await live.fresh_answer()
 
     git_calls.clear()
     for number in range(50):
-        live.written(["logs/a.log", f"node_modules/{number}/index.js"])
+        live.written(["src/a.log", "out/bundle.js", f"node_modules/{number}/index.js"])
         await asyncio.sleep(0.01)
     await live._sort.run()
     await live._scan.finished()
     assert git_calls == []
 
-    project.write({"logs/rotate.py": "keep = 7\n"})
-    live.written(["logs/rotate.py"])
-    await live.until(lambda: "logs/rotate.py" in live.state.answer.changed)
+    project.write({"src/rotate.py": "keep = 7\n"})
+    live.written(["src/rotate.py"])
+    await live.until(lambda: "src/rotate.py" in live.state.answer.changed)
 
 
 async def test_a_program_that_never_stops_writing_does_not_hold_up_the_answer(start, project):

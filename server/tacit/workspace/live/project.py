@@ -117,7 +117,9 @@ class LiveProject:
         if paths is None:
             self._scan.request(self._rested_at - time.monotonic())
         else:
-            self._written.update(path for path in paths if not is_under(path, self._ignored))
+            change = self._suggestions.change if self._suggestions else None
+            unknown = (path for path in paths if not (change and path in change.strays))
+            self._written.update(path for path in unknown if not is_under(path, self._ignored))
         if self._written:
             self._sort.request(self._rested_at - time.monotonic())
 

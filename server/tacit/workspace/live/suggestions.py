@@ -74,8 +74,9 @@ class LiveSuggestions:
 
         def read() -> tuple[Change, str]:
             change = workspace.change()
-            # An equal change has its diffs worked out already.
-            return before if before and change == before else change, workspace.repository.graph_digest()
+            if before and change == before:  # That one has its diffs worked out.
+                change = replace(before, strays=change.strays)
+            return change, workspace.repository.graph_digest()
 
         try:
             change, graph = await asyncio.to_thread(read)
