@@ -82,6 +82,80 @@ def test_definitions(path):
     assert described(path, text) == expected
 
 
+FORMS = {
+    "wrapped.tsx": (
+        "const Badge = memo(props => 1);\nexport const In = React.memo(forwardRef<A, B>((p, r) => 1));\n"
+        "const run = (async () => 1) as Handler;\nconst names = items.map(x => x.name);\n"
+        "function App() {\n  const click = useCallback(() => 1, []);\n  const sum = useMemo(() => 1, []);\n}\n"
+        "class A { static make() {} make() {} get v() { return 1 } set v(x) {} save = debounce(() => 1, 5) }\n"
+        "const users = { get() {}, put() {} };\nconst posts = { get() {} };\n",
+        "Badge|In|run|App|App.click|A|A.static.make|A.make|A.v|A.v|A.save|users.get|put|posts.get",
+    ),
+    "macros.cpp": (
+        "GEO_BEGIN_NAMESPACE\nclass GEO_API Shape : public Base {\n  Q_OBJECT\n public slots:\n"
+        "  GEO_CONSTEXPR Shape() {}\n  void lock() LOCKS_EXCLUDED(mutex) {}\n  operator bool() const {}\n};\n"
+        'TEST_CASE("adds (up)", "[math]") {\n  SECTION("small") {}\n}\n\nTEST_CASE_METHOD(Db, "saves") {}\n',
+        "Shape|Shape.Shape|Shape.lock|Shape.operator bool|adds (up)|saves",
+    ),
+    "macros.c": (
+        "TEST_BEGIN(test_a) {\n}\nTEST_END\n\nSYSCALL_DEFINE1(close, int, fd)\n{\n}\n\nstruct PACKED s { int a; };\n",
+        "TEST_BEGIN(test_a)|SYSCALL_DEFINE1(close, int, fd)|s",
+    ),
+    "namesakes.cpp": (
+        "namespace a { int size() {} int only() {} }\nnamespace b::c { int size() {} }\n"
+        "struct V { int at() const {} int at() {} };\nvoid put(int *a) {}\nvoid put(int a) {}\n"
+        "#if A\nint same() { return 1; }\n#else\nint same() { return 2; }\n#endif\n",
+        "a.size|only|b.c.size|V|V.at() const|V.at()|put(int *a)|put(int a)|same|same",
+    ),
+    "a.swift": (
+        "struct S {\n  func move(to a: Int) {}\n  func move(from a: Int) {}\n  subscript(i: Int) -> Int { 1 }\n"
+        "  static func == (a: S, b: S) -> Bool { true }\n  func load() {}\n  func load() async {}\n  deinit {}\n}\n",
+        "S|S.move(to a: Int)|S.move(from a: Int)|S.subscript|S.==|S.load()|S.load() async|S.deinit",
+    ),
+    "a.rb": (
+        "class D\n  def self.open?; end\n  def open?; end\n  class << self\n    def shut; end\n  end\n"
+        "  def shut; end\nend\nP = Struct.new(:a) do\n  def f; end\nend\n",
+        "D|D.self.open?|D.open?|D.self.shut|D.shut|P|P.f",
+    ),
+    "a.kt": (
+        "fun String.g() = 1\nfun Int.g() = 1\nclass A {\n  companion object {\n    fun f() {}\n  }\n  fun f() {}\n"
+        "  val size: Int get() = 1\n}\n",
+        "String.g|Int.g|A|A.companion.f|A.f|A.size",
+    ),
+    "a.scala": (
+        'class A { def f = 1 }\nobject A { def f = 1 }\nclass T { test("adds") { 1 } }\n',
+        "A|A.f() class|A|A.f() object|T|T > adds",
+    ),
+    "a.cs": (
+        "class B {\n  void H(params int[] a) {}\n  void H() {}\n  int this[int i] => 1;\n"
+        "  void IA.M() {}\n  void IB.M() {}\n}\n",
+        "B|B.H(params int[] a)|B.H()|B.this|B.IA.M|B.IB.M",
+    ),
+    "A.java": (
+        "enum E { X { void f() {} }, Y { void f() {} } }\n"
+        "class A { C one = new C() { void f() {} }; C two = new C() { void f() {} }; }\n",
+        "E|E.X.f|E.Y.f|A|A.one.f|A.two.f",
+    ),
+    "a.go": (
+        'package a\nvar h = func() {}\nfunc TestX(t *T) { t.Run("small", func(t *T) {}) }\n',
+        "h|TestX|TestX > small",
+    ),
+    "a.php": ("<?php\nnamespace A { function f() {} }\nnamespace B { function f() {} }\n", "A.f|B.f"),
+    "a.lua": (
+        "local A = { f = function() end }\nlocal B = { f = function() end }\nM.join = wrap(function() end)\n",
+        "A.f|B.f|M.join",
+    ),
+    "a.rs": ("impl S<u8> { fn f() {} }\nimpl S<u16> { fn f() {} }\n", "S|S.f() u8|S|S.f() u16"),
+    "a.py": ("key = lambda a: a\ndef _(a: int): pass\ndef _(a: str): pass\n", "key|_(int)|_(str)"),
+}
+
+
+@pytest.mark.parametrize("path", FORMS)
+def test_wrapped_definitions_are_found_and_distinct_ones_have_distinct_names(path):
+    text, expected = FORMS[path]
+    assert [each.name for each in symbols(path, text)] == expected.split("|")
+
+
 def test_every_grammar_has_a_sample():
     assert {grammar_of(path) for path in SAMPLES} == set(GRAMMARS)
 

@@ -56,7 +56,7 @@ class SymbolReader:
     def __init__(self, repository: Repository, store: Store) -> None:
         self._repository = repository
         self._blobs: _Cache[dict[str, str]] = _Cache(store, "commit-blobs/1", self._list_blobs, dict, {}, 2000)
-        self._edits: _Cache[SymbolDiff] = _Cache(store, "symbol-edit/1", self._compare, SymbolDiff._make, OPAQUE, 100)
+        self._edits: _Cache[SymbolDiff] = _Cache(store, "symbol-edit/2", self._compare, SymbolDiff._make, OPAQUE, 100)
         self._texts: dict[str, str] = {}
 
     def edits(self, changes: Sequence[tuple[str, str]], progress: Progress = silent) -> list[SymbolDiff]:

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node
 
-from tacit.source.definitions import definition_query
+from tacit.source.definitions import definitions
 from tacit.source.languages import grammar_of, parse
-from tacit.source.macros import masked
+from tacit.source.macros import with_plain_heads
+from tacit.source.naming import Name, name_of, told_apart
 
 REMAINDER = ""
 """The name of all that a file holds outside its symbols."""
@@ -38,7 +38,6 @@ class Symbol(NamedTuple):
     last_line: int
     digest: int
     """Of its text without white space and without the symbols inside it."""
-    signature: str = ""
 
 
 class Outline(NamedTuple):
@@ -56,15 +55,13 @@ _CUTS = {
 _WRAPPERS = {
     *("decorated_definition", "export_statement", "lexical_declaration", "variable_declaration"),
     *("expression_statement", "template_declaration", "type_declaration", "type_definition", "ambient_declaration"),
+    "var_declaration",
 }
 _PREAMBLES = {"comment", "line_comment", "block_comment", "multiline_comment", "attribute_item", "decorator"}
-_TYPE_NAME = re.compile(r"[\w:.]+(?=\s*(?:[<\[]|$))")
 _BLANKS = b" \t\n\r\f\v"
 _DEEPEST = 12
-_MINIFIED_COLUMN = 500
-_LONGEST_NAME = 120
 _KEPT_TEXT = 8 << 20
-Piece = tuple[list[Symbol], bytes, bool]
+Piece = tuple[list[tuple[Symbol, Name]], bytes, bool]
 """Its symbols, the text outside them, and whether it parsed without errors."""
 
 
@@ -104,54 +101,50 @@ def short_name(name: str) -> str:
     """Without its containers and parameters: what other code calls it by. A test case gives its title."""
     if " > " in name:
         return name.rpartition(" > ")[2]
-    return name.partition("(")[0].rpartition(".")[2]
+    return name.partition("(")[0].rpartition(".")[2].rpartition(":")[2]
 
 
 def outline(grammar: str | None, text: str) -> Outline:
     if grammar is None or not text:
         return Outline([], zlib.crc32(text.encode(errors="replace").translate(None, _BLANKS)))
     cuts = [cut.end() for cut in _CUTS[grammar].finditer(text)] if grammar in _CUTS else []
-    found: list[Symbol] = []
+    found: list[tuple[Symbol, Name, int]] = []
     remainder = lines = 0
     for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
         piece = text[start:end]
         inside, rest, sound = _pieces.read(grammar, piece)
         # The cut may have been in a string or a block. C is full of errors anyway, and recovers best piece by piece.
         if not sound and cuts and grammar != "c":
-            found, rest, _ = _pieces.read(grammar, text)
-            remainder = zlib.crc32(rest)
+            inside, rest, _ = _pieces.read(grammar, text)
+            found, remainder = [(symbol, name, 0) for symbol, name in inside], zlib.crc32(rest)
             break
-        for name, kind, line, column, end_column, first, last, digest, signature in inside:
-            found.append(
-                Symbol(name, kind, line + lines, column, end_column, first + lines, last + lines, digest, signature)
-            )
+        found += [(symbol, name, lines) for symbol, name in inside]
         remainder = zlib.crc32(rest, remainder)
         lines += piece.count("\n")
-    return Outline(_tell_overloads_apart(found), remainder)
-
-
-def _tell_overloads_apart(found: list[Symbol]) -> list[Symbol]:
-    forms = Counter(name for name, _ in {(each.name, each.signature) for each in found if each.kind == "function"})
-    return [each._replace(name=f"{each.name}({each.signature})") if forms[each.name] > 1 else each for each in found]
+    names = told_apart([name for _, name, _ in found])
+    placed = [
+        Symbol(name, kind, line + above, column, end_column, first + above, last + above, digest)
+        for name, ((_, kind, line, column, end_column, first, last, digest), _, above) in zip(names, found, strict=True)
+    ]
+    return Outline(placed, remainder)
 
 
 def _read(grammar: str, text: str) -> Piece:
     source = text.encode(errors="replace")
-    root = parse(grammar, masked(grammar, source)).root_node
-    matches = []
-    for _, captures in QueryCursor(definition_query(grammar)).matches(root):
-        nodes = {label: captured[0] for label, captured in captures.items()}
-        if "declarator" in nodes:
-            nodes |= _declared(nodes["declarator"])
-        name = nodes.get("name")
-        if name and name.end_byte > name.start_byte and name.start_point[1] < _MINIFIED_COLUMN:
-            kind = next(kind for kind in ("function", "class", "test") if kind in nodes)
+    root = parse(grammar, with_plain_heads(grammar, source)).root_node
+    matches, scopes = [], []
+    for kind, nodes in definitions(grammar, root):
+        if kind == "scope":
+            scopes.append((nodes[kind], nodes["name"]))
+        else:
             matches.append((*_extent(nodes[kind], source), kind, nodes))
     matches.sort(key=lambda match: (match[0].start_byte, -match[1].end_byte))
+    scopes.sort(key=lambda scope: (-scope[0].start_byte, scope[0].end_byte))
 
-    found: list[Symbol] = []
+    found: list[tuple[Symbol, Name]] = []
     own = [[0, len(source)]]  # For the piece and then each symbol, where its own stretches of text start and end.
     around = [0]
+    entered: list[tuple[Node, Node, int]] = []  # The scopes around, each with its name and the symbol that it lies in.
     for first, last, kind, nodes in matches:
         while len(around) > 1 and first.start_byte >= own[around[-1]][-1]:
             around.pop()
@@ -160,8 +153,12 @@ def _read(grammar: str, text: str) -> Piece:
         if repeated or len(around) > _DEEPEST or first.start_byte < bounds[-2]:
             continue
         bounds[-1:-1] = first.start_byte, last.end_byte
-        outer = found[around[-1] - 1] if around[-1] else None
-        found.append(_symbol(source, first, last, kind, nodes, outer))
+        while scopes and scopes[-1][0].start_byte <= nodes[kind].start_byte:
+            entered.append((*scopes.pop(), around[-1]))
+        entered = [scope for scope in entered if scope[0].end_byte >= nodes[kind].end_byte]
+        between = (name for _, name, within in entered if within == around[-1] and name != nodes["name"])
+        name = name_of(grammar, source, kind, nodes, found[around[-1] - 1][1] if around[-1] else None, between)
+        found.append((_symbol(source, first, last, nodes["name"], name), name))
         around.append(len(own))
         own.append([first.start_byte, last.end_byte])
     rest, *texts = (
@@ -170,35 +167,16 @@ def _read(grammar: str, text: str) -> Piece:
         )
         for bounds in own
     )
-    found = [each._replace(digest=zlib.crc32(text)) for each, text in zip(found, texts, strict=True)]
+    found = [(each._replace(digest=zlib.crc32(text)), name) for (each, name), text in zip(found, texts, strict=True)]
     return found, rest, not root.has_error
 
 
-def _symbol(source: bytes, first: Node, last: Node, kind: str, nodes: dict[str, Node], outer: Symbol | None) -> Symbol:
-    written = nodes["name"]
-    name = _text(written, source)
-    if kind == "test" or written.type == "string":
-        name = name.strip("'\"`")
-    elif nodes[kind].type == "impl_item":
-        name = _type_name(name)
-    elif "declarator" in nodes and re.fullmatch("[A-Z_]{2,}", name) and not nodes[kind].child_by_field_name("type"):
-        name += _text(nodes["signature"], source)  # A macro that defines a function, such as TEST(Suite, case).
-    else:
-        name = name.replace("::", ".").replace(".prototype.", ".")
-    if "owner" in nodes:
-        name = f"{_type_name(_text(nodes['owner'], source))}.{name}"
-    name = name[:_LONGEST_NAME] or "?"
-    if outer:
-        name = f"{outer.name}{' > ' if 'test' in (kind, outer.kind) else '.'}{name}"
-    # A Rust method takes the trait of its `impl` block.
-    inherited = outer.signature if outer and outer.kind == "class" else ""
-    signature = _signature(nodes["signature"], source) if "signature" in nodes else inherited
+def _symbol(source: bytes, first: Node, last: Node, written: Node, name: Name) -> Symbol:
     row, byte_column = written.start_point
     column = len(source[written.start_byte - byte_column : written.start_byte].decode(errors="replace"))
     width = len(source[written.start_byte : written.end_byte].partition(b"\n")[0].decode(errors="replace"))
-    return Symbol(
-        name, kind, row + 1, column, column + width, first.start_point[0] + 1, _last_row(last) + 1, 0, signature
-    )
+    lines = first.start_point[0] + 1, _last_row(last) + 1
+    return Symbol(name.plain, name.kind, row + 1, column, column + width, *lines, 0)
 
 
 def _extent(node: Node, source: bytes) -> tuple[Node, Node]:
@@ -221,31 +199,3 @@ def _extent(node: Node, source: bytes) -> tuple[Node, Node]:
 def _last_row(node: Node) -> int:
     row, column = node.end_point
     return row - (column == 0 and row > node.start_point[0])
-
-
-def _declared(declarator: Node) -> dict[str, Node]:
-    """The name and parameters in a C declarator, under any pointers. None in what a macro made look like one."""
-    parameters = None
-    node: Node | None = declarator
-    while node and node.type.endswith("_declarator"):
-        parameters = node.child_by_field_name("parameters") or parameters
-        node = node.child_by_field_name("declarator") or next(iter(node.named_children), None)
-    if not (node and parameters) or node.text in (b"if", b"for", b"while", b"switch"):
-        return {}
-    return {"name": node, "signature": parameters}
-
-
-def _signature(node: Node, source: bytes) -> str:
-    if "type" in node.type or "identifier" in node.type:
-        return _text(node, source)[:_LONGEST_NAME]
-    parameters = (child for child in node.named_children if "parameter" in child.type)
-    return ", ".join(_text(each.child_by_field_name("type") or each, source) for each in parameters)[:_LONGEST_NAME]
-
-
-def _type_name(written: str) -> str:
-    match = _TYPE_NAME.search(written)
-    return match[0].rpartition(":")[2] if match else written
-
-
-def _text(node: Node, source: bytes) -> str:
-    return " ".join(source[node.start_byte : node.end_byte].decode(errors="replace").split())
