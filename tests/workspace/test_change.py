@@ -138,6 +138,12 @@ def test_a_branch_without_an_upstream_has_its_own_commits(project):
     assert change(project).already_changed == {"src/schema.py", "notes.txt", "data/one.json"}
 
 
+def test_a_file_just_committed_alone_is_not_asked_for_by_its_partner(project):
+    project.commit_edits("src/core.py")
+    assert saving(project, {"src/schema.py": "b = 2\n"}).already_changed == {"src/core.py"}
+    assert saving(project, {"src/core.py": "a = 2\n"}).already_changed == set()
+
+
 def hook_says(repo, *arguments):
     repo.write({".git/hooks/pre-commit": f"#!/bin/sh\n'{TACIT}' suggest --staged --json\n"})
     (repo.root / ".git/hooks/pre-commit").chmod(0o755)

@@ -13,11 +13,18 @@ _FEW_COMMITS = 20
 _TRUNKS = ("main", "master", "trunk", "develop")
 
 
-def already_changed(repository: Repository, head: str, author: str, changing: Collection[str]) -> frozenset[str]:
-    own = _own_commits(repository)
-    commits = read_changes(repository, dict.fromkeys([head, *own]), renames=False)
-    counted = (one for one in commits if one.sha in own or _is_continued(repository, one, author, changing))
-    return frozenset(change.path for commit in counted for change in commit.changes)
+def already_changed(
+    repository: Repository, head: str, author: str, changing: Collection[str]
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The paths of the branch's own commits and of one being amended; and that of the author's last commit, if one."""
+    own = set(_own_commits(repository))
+    commits = {one.sha: one for one in read_changes(repository, sorted({head, *own}), renames=False)}
+    last = commits.get(head)
+    if last and _is_amended(repository, last, changing):
+        own.add(head)
+    paths = frozenset(change.path for sha in own & commits.keys() for change in commits[sha].changes)
+    lone = [last.changes[0].path] if last and last.author == author and len(last.changes) == 1 else []
+    return paths, frozenset(lone)
 
 
 def _own_commits(repository: Repository) -> list[str]:
@@ -33,13 +40,12 @@ def _own_commits(repository: Repository) -> list[str]:
     return [commit[0] for commit in commits] if few else []
 
 
-def _is_continued(repository: Repository, last: Commit, author: str, changing: Collection[str]) -> bool:
-    """Whether the present change amends the last commit, or follows one in which its author changed a lone file."""
-    # Git tells a hook of `--amend` only by the author's date, which an amendment keeps.
-    if os.environ.get("GIT_AUTHOR_DATE", "").startswith(f"@{last.time} "):
-        parent = repository.resolve(f"{last.sha}^")
-        before = read_changes(repository, [parent] if parent else [], renames=False)
-        # A script gives many commits one date.
-        scripted = any(commit.time == last.time for commit in before)
-        return not scripted or not any(change.path in changing for change in last.changes)
-    return last.author == author and len(last.changes) == 1
+def _is_amended(repository: Repository, last: Commit, changing: Collection[str]) -> bool:
+    """Git tells a hook of `--amend` only by the author's date, which an amendment keeps."""
+    if not os.environ.get("GIT_AUTHOR_DATE", "").startswith(f"@{last.time} "):
+        return False
+    parent = repository.resolve(f"{last.sha}^")
+    before = read_changes(repository, [parent] if parent else [], renames=False)
+    # A script gives many commits one date.
+    scripted = any(commit.time == last.time for commit in before)
+    return not scripted or not any(change.path in changing for change in last.changes)

@@ -29,8 +29,10 @@ class Change:
     """Each changed path, with a rename as a deletion and a creation."""
     edits: tuple[FileChange, ...]
     """The same in order of path, with renames joined."""
-    already_changed: frozenset[str] = frozenset()
-    """By the branch's own latest commits, or by the one being amended."""
+    on_branch: frozenset[str] = frozenset()
+    """The paths changed by the branch's own latest commits, or by the one being amended."""
+    just_committed: frozenset[str] = frozenset()
+    """The path that the last commit changed, if there is only one and the author is the same."""
     merging: bool = False
     merge_sides: tuple[tuple[FileChange, ...], ...] = ()
     """What HEAD, and then MERGE_HEAD, changed since their merge base, as far as it was read."""
@@ -48,6 +50,11 @@ class Change:
     @property
     def paths(self) -> tuple[str, ...]:
         return tuple(sorted(self.files))
+
+    @property
+    def already_changed(self) -> frozenset[str]:
+        """History raises no alert for these. Other files than one just committed alone are taken to complete it."""
+        return self.on_branch | self.just_committed.difference(self.files)
 
     @property
     def private(self) -> frozenset[str]:
@@ -87,9 +94,11 @@ def read_change(
     wanted |= {path: new.get(path, tree.get(path, SAVED)) for path in named}
     change = _read(repository, config, settings, head, base, tree, wanted, named)
     merged = repository.merge_head()
+    on_branch, just_committed = already_changed(repository, head, config.email, wanted) if head else (frozenset(),) * 2
     return replace(
         change,
-        already_changed=already_changed(repository, head, config.email, wanted) if head else frozenset(),
+        on_branch=on_branch,
+        just_committed=just_committed,
         merging=merged is not None,
         merge_sides=_merge_sides(repository, settings, head, merged) if head and merged else (),
         staged=staged,
