@@ -1,0 +1,1 @@
+"""Conventions: functions that do this also do that."""
