@@ -4,6 +4,7 @@ python benchmarks/requests.py REPOSITORY... [--rows first,hook,requests,save,mem
 """
 
 import argparse
+import compileall
 import itertools
 import json
 import os
@@ -17,6 +18,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import tacit
 from clone import cloned, git
 from synthetic import generate
 from wire import Wire
@@ -264,6 +266,8 @@ if __name__ == "__main__":
     chosen = arguments.rows.split(",")
     if not set(chosen) <= set(ROWS) or ("history" in chosen and not arguments.generated):
         parser.error(f"the rows are {', '.join(ROWS)}, and the last needs --generated")
+    # As installing does for the peer, and for users. A checkout may be run with PYTHONDONTWRITEBYTECODE.
+    compileall.compile_dir(Path(tacit.__file__).parent, quiet=1)
     for repository in arguments.repositories:
         with cloned(repository) as clone:
             commits = int(git(clone.root, "rev-list", "--count", "HEAD"))

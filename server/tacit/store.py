@@ -7,7 +7,6 @@ import logging
 import os
 import sqlite3
 import threading
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 LARGEST_STORE = 2 << 30
 HASTY, PATIENT = 0.25, 10.0
@@ -210,8 +210,8 @@ def _is_damage(error: Exception) -> bool:
 
 
 def _checksum(kind: str, key: str, value: bytes) -> int:
-    """SQLite checks the shape of its pages, but not the values in them."""
-    return zlib.crc32(value, zlib.crc32(f"{kind} {key}".encode()))
+    """SQLite checks the shape of its pages, but not the values in them. zlib's CRC would cost a hook 30 ms."""
+    return xxh3_64_intdigest(value, xxh3_64_intdigest(f"{kind} {key}".encode())) >> 1
 
 
 def _bytes_used(database: sqlite3.Connection) -> int:
