@@ -48,6 +48,28 @@ def test_an_unrelated_history_takes_no_commits_by_its_renames_and_deletions(repo
     assert counts(repo) == {"gems.rb": 10, "Gemfile.lock": 8, "lib/Gemfile": 2, "kept": 1}
 
 
+def merge_into_folder(repo, branch, folder):
+    repo.git("merge", "-q", "-s", "ours", "--no-commit", "--allow-unrelated-histories", branch)
+    repo.git("read-tree", "-u", f"--prefix={folder}/", branch)
+    repo.commit()
+
+
+def test_a_history_merged_into_a_folder_stays_with_the_files_there(repo):
+    repo.commit_edits("README", times=2)
+    repo.git("switch", "-q", "--orphan", "inner")
+    repo.commit_edits("README", times=5)
+    repo.git("switch", "-q", "--orphan", "library")
+    repo.commit_edits("README", times=3)
+    merge_into_folder(repo, "inner", "deps/inner")
+    repo.git("switch", "-q", "main")
+    merge_into_folder(repo, "library", "lib")
+    repo.git("switch", "-q", "library")
+    repo.commit_edits("README")
+    repo.git("switch", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", "-Xsubtree=lib", "library")
+    assert counts(repo) == {"README": 2, "lib/README": 4, "lib/deps/inner/README": 5}
+
+
 def test_a_deletion_ends_a_file(repo):
     repo.commit_edits("a", "partner", times=3)
     repo.commit({"a": None})

@@ -33,6 +33,16 @@ def work_files(repository: Repository) -> list[str]:
     return sorted({path for path in _fields(listed) if not path.endswith("/")})
 
 
+def folder_holding(repository: Repository, commit: str, other: str) -> bytes:
+    """The folder of `commit` that is the whole tree of `other`, or nothing."""
+    try:
+        whole = repository.git.output("rev-parse", f"{other}^{{tree}}").strip()
+        listed = repository.git.output("ls-tree", "-r", "-d", "-z", commit)
+    except GitFailed:
+        return b""
+    return listed.partition(b" tree %s\t" % whole)[2].partition(b"\0")[0]
+
+
 def present_blobs(repository: Repository, shas: Iterable[str]) -> set[str]:
     """Those that a partial clone holds; it takes trees too. Most commands die at the first that it lacks."""
     alone = ("--objects", "--no-object-names", "--filter=tree:0", "--missing=print", "--ignore-missing")

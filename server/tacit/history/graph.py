@@ -15,9 +15,9 @@ class Ancestry(NamedTuple):
     """Which of some marked commits each commit descends from, as a set in which bit i is the i-th oldest of them."""
 
     alike: Ints
-    """For each place, the nearest marked commit, merge or root at or before it, which has the same set."""
+    """For each place, one that stands for it because it has the same set."""
     sets: dict[int, int]
-    """By the place of such a commit."""
+    """By such a place."""
     of_marked: list[int]
 
     def of(self, place: int) -> int:
@@ -71,24 +71,58 @@ class Graph:
 
     def ancestry(self, marked: Ints) -> Ancestry:
         """`marked` holds places, in order. A commit counts among its own ancestors."""
-        places = np.arange(len(self.order))
         if not len(marked):
-            return Ancestry(np.zeros_like(places), {0: 0}, [])
-        place_of = np.zeros(len(self), int)
-        place_of[self.order] = places
-        starts, ends = self.parent_starts[self.order], self.parent_starts[self.order + 1]
-        plain = ends - starts == 1
+            return Ancestry(np.zeros(len(self.order), int), {0: 0}, [])
+        place_of, starts, ends = self._links()
+        plain = (ends - starts == 1) & ~self.on_spine
         plain[marked] = False
-        alike = places.copy()
-        alike[plain] = place_of[self.parents[starts[plain]]]
-        while plain[alike].any():
-            alike = alike[alike]
-        joints = places[~plain]
+        # On the spine, every earlier commit is an ancestor.
+        spine = np.flatnonzero(self.on_spine)
+        counts, first, run = np.unique(np.searchsorted(marked, spine, "right"), return_index=True, return_inverse=True)
+        stand_in = np.arange(len(self.order))
+        stand_in[spine] = spine[first][run]
+        alike = stand_in[self._follow_first_parents(plain)]
+        joints = np.flatnonzero(~plain & ~self.on_spine)
         sets = dict.fromkeys(joints.tolist(), 0) | {place: 1 << bit for bit, place in enumerate(marked.tolist())}
+        sets |= {place: (1 << count) - 1 for place, count in zip(spine[first].tolist(), counts.tolist(), strict=True)}
         links, joint = spans(starts[joints], ends[joints])
         for child, parent in zip(joints[joint].tolist(), alike[place_of[self.parents[links]]].tolist(), strict=True):
             sets[child] |= sets[parent]
-        return Ancestry(alike, sets, [sets[place] for place in marked.tolist()])
+        return Ancestry(alike, sets, [sets[place] for place in alike[marked].tolist()])
+
+    def first_roots(self) -> Ints:
+        """For each place, the commit in which its line of first parents ends, or meets the spine."""
+        _, starts, ends = self._links()
+        return self.order[self._follow_first_parents((ends > starts) & ~self.on_spine)]
+
+    def joins(self) -> list[Ints]:
+        """Each further root, with the merge that first brought it in and that merge's parent. Newest merge first."""
+        roots = np.flatnonzero(np.diff(self.parent_starts)[self.order] == 0)[1:]
+        if not len(roots):
+            return []
+        place_of, starts, ends = self._links()
+        merges = np.flatnonzero(ends - starts > 1)
+        first, second = (place_of[self.parents[starts[merges] + side]] for side in (0, 1))
+        found = []
+        for root in roots.tolist():
+            for at in np.flatnonzero((merges > root) & (first < root) & (second >= root))[:1]:
+                found.append((root, merges[at], second[at]))
+        return [self.order[list(places)] for places in sorted(found, key=lambda places: -places[1])]
+
+    def _links(self) -> tuple[Ints, Ints, Ints]:
+        """Each commit's place, and for each place the range of its parents."""
+        place_of = np.zeros(len(self), int)
+        place_of[self.order] = np.arange(len(self.order))
+        return place_of, self.parent_starts[self.order], self.parent_starts[self.order + 1]
+
+    def _follow_first_parents(self, passed: Flags) -> Ints:
+        """From each place to the first that is not `passed`."""
+        place_of, starts, _ = self._links()
+        reached = np.arange(len(self.order))
+        reached[passed] = place_of[self.parents[starts[passed]]]
+        while passed[reached].any():
+            reached = reached[reached]
+        return reached
 
     def at(self, commit: int) -> Graph:
         """Ordered for `commit`: its first parent's order, then what it merged, then itself.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from tacit.history.graph import Graph
 from tacit.history.identity import Identities
 from tacit.history.ledger import ADDED, UNREAD, Ledger
 from tacit.history.names import Names
+from tacit.history.subtrees import Subtree
 from tacit.rules.transactions import Transactions
 
 
@@ -27,8 +28,9 @@ class History:
         tree: Mapping[str, str],
         largest_commit: int,
         skipped: Collection[str],
+        subtrees: Sequence[Subtree],
     ) -> None:
-        self._graph = graph
+        self._graph, self._subtrees = graph, subtrees
         self._ledger, self._largest_commit, self._skipped = ledger, largest_commit, skipped
         self.paths = paths
         self.authors = authors
@@ -36,12 +38,11 @@ class History:
         """The blob of each file in the newest commit."""
         self.files = paths.add_all(tree)
         """Their numbers, in the same order."""
-        present = np.zeros(len(paths), bool)
-        present[self.files] = True
         order = graph.order
         rows = ledger.rows(order)
-        self.identities = Identities(graph, rows, paths, present)
-        self.present = np.pad(present, (0, len(paths) - len(present)))
+        self.identities = Identities(graph, rows, paths, self.files, subtrees)
+        self.present = np.zeros(len(paths), bool)
+        self.present[self.files] = True
 
         self.author = ledger.author[order]
         self.time = ledger.time[order]
@@ -93,15 +94,10 @@ class History:
         if not len(parent):
             return None
         tree = tree_of(graph.shas(parent)[0])
-        return History(
-            graph.at(int(parent[0])), self._ledger, self.paths, self.authors, tree, self._largest_commit, self._skipped
-        )
+        rest = self._largest_commit, self._skipped, self._subtrees
+        return History(graph.at(int(parent[0])), self._ledger, self.paths, self.authors, tree, *rest)
 
-    def file_of(self, path: str, place: int | None = None) -> int:
-        """The file that has this path today, or had it in the commit at `place`; -1 for one that we never saw."""
+    def file_of(self, path: str) -> int:
+        """The file that has this path today, or was deleted from it; -1 for one that we never saw."""
         number = self.paths.numbers.get(path, len(self.present))
-        if number >= len(self.present):
-            return -1
-        if place is not None:
-            return int(self.identities.resolve(np.array([number]), np.array([place]))[0])
-        return number if self.present[number] or self.last_change[number] >= 0 else -1
+        return number if number < len(self.present) and (self.present[number] or self.last_change[number] >= 0) else -1

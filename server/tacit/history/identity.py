@@ -7,7 +7,7 @@ Only for the few *reused* paths does it matter which commit descends from which.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,11 +15,16 @@ from tacit.common.arrays import Flags, Ints, distinct, pack_pairs, unpack_pairs
 from tacit.history.graph import Ancestry, Graph
 from tacit.history.ledger import ADDED, DELETED, RENAMED, Rows
 from tacit.history.names import Names
+from tacit.history.subtrees import Placement, Subtree
 
 
 class Identities:
-    def __init__(self, graph: Graph, rows: Rows, paths: Names, present: Flags) -> None:
+    def __init__(self, graph: Graph, rows: Rows, paths: Names, files: Ints, subtrees: Sequence[Subtree]) -> None:
         """Adds to `paths` a name for each deleted file whose path another file has today: `./` and that path."""
+        self._placed = Placement(graph, subtrees, paths).placed
+        rows = rows._replace(path=self._placed(rows.path, rows.place), old_path=self._placed(rows.old_path, rows.place))
+        present = np.zeros(len(paths), bool)
+        present[files] = True
         arrives = (rows.status == ADDED) | (rows.status == RENAMED)
         leaves = (rows.status == DELETED) | (rows.status == RENAMED)
         first_seen = np.full(len(present), len(graph.order))
@@ -49,9 +54,9 @@ class Identities:
 
     def resolve(self, path: Ints, place: Ints) -> Ints:
         """The files that had these paths in the commits at these places, or lost them there."""
-        stay = path.copy()
-        hard = np.flatnonzero(self._is_reused[path])
-        asked, answer = np.unique(pack_pairs(path[hard], self._ancestry.alike[place[hard]]), return_inverse=True)
+        stay = self._placed(path, place)
+        hard = np.flatnonzero(self._is_reused[stay])
+        asked, answer = np.unique(pack_pairs(stay[hard], self._ancestry.alike[place[hard]]), return_inverse=True)
         pairs = zip(*(column.tolist() for column in unpack_pairs(asked)), strict=True)
         stay[hard] = np.array([self._reused[one].newest_stay_at(at) for one, at in pairs], np.int32)[answer]
         return self._file_of_stay[stay]

@@ -17,9 +17,10 @@ from tacit.git.repository import Repository
 from tacit.history.graph import Graph
 from tacit.history.history import History
 from tacit.history.layout import layout_only
-from tacit.history.ledger import Ledger
+from tacit.history.ledger import UNREAD, Ledger
 from tacit.history.names import Names
 from tacit.history.records import read_records
+from tacit.history.subtrees import find_subtrees
 from tacit.source.text import decode, read_inside
 from tacit.store import Store
 
@@ -58,7 +59,9 @@ class HistoryReader:
         if self._unsaved >= _WORTH_SAVING and depth is None:
             self._save()
         skipped = self._ignored_revisions() + ([] if depth else self._reformatting(graph, largest_commit, progress))
-        return History(graph, self._ledger, self._paths, self._authors, self.tree(commit), largest_commit, skipped)
+        subtrees = find_subtrees(repository, self._store, graph, self._ledger.count != UNREAD)
+        tree = self.tree(commit)
+        return History(graph, self._ledger, self._paths, self._authors, tree, largest_commit, skipped, subtrees)
 
     def tree(self, commit: str | None) -> Mapping[str, str]:
         """The last one is remembered, since a change and its history both need it. Any thread may call this."""
