@@ -50,8 +50,10 @@ async def test_a_failed_task_or_a_dead_process_is_not_the_end(worker, tmp_path):
     assert await results(worker, chores.die_while_absent, tmp_path / "once") == ["done"]
 
 
-async def test_an_idle_worker_ends_and_the_next_call_starts_another(worker, monkeypatch):
-    monkeypatch.setattr(workers, "IDLE_SECONDS", 0)
+@pytest.mark.parametrize("limit", ["IDLE_SECONDS", "HEAVY_SECONDS"])
+async def test_an_idle_or_spent_worker_ends_and_the_next_call_starts_another(worker, monkeypatch, limit):
+    monkeypatch.setattr(workers, "IDLE_SECONDS", 3600)
+    monkeypatch.setattr(workers, limit, -1)
     ((first, _),) = await results(worker, chores.identify)
     await asyncio.wait_for(asyncio.gather(*worker._listeners), 90)
     assert not psutil.pid_exists(first)

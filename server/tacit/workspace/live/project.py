@@ -21,6 +21,7 @@ from tacit.settings.load import load_settings
 from tacit.settings.schema import FILE_NAME
 from tacit.workspace.live.background import LiveConcerns, LivePartners
 from tacit.workspace.live.jobs import Job
+from tacit.workspace.live.memory import release_freed_memory
 from tacit.workspace.live.state import State
 from tacit.workspace.live.suggestions import TYPING_SECONDS, LiveSuggestions
 from tacit.workspace.live.worker import Worker
@@ -60,6 +61,7 @@ class LiveProject:
         self._scan = Job("reading the change", self._read, self._post)
         self._sort = Job("reading ignore rules", self._sort_written, self._post)
         self._check = Job("looking for the repository", self._check_repository, self._post)
+        self._trim = Job("releasing memory", lambda progress: asyncio.to_thread(release_freed_memory), lambda: None)
         self._rested_at = 0.0
         self._stale = self._emptying = self._concerns_asked = False
         # What follows belongs to one opening of the repository.
@@ -144,11 +146,12 @@ class LiveProject:
 
     def close(self) -> None:
         self._on_change = lambda: None
-        for job in (self._scan, self._sort, self._check):
+        for job in (self._scan, self._sort, self._check, self._trim):
             job.close()
         self._release()
         self._configured.set()
         self.state = State()
+        self._loop.call_later(LATER_SECONDS, release_freed_memory)
 
     async def reload_settings(self) -> None:
         """Returns once `state` follows tacit.toml as it is now."""
@@ -226,6 +229,8 @@ class LiveProject:
             for problem in set(self.state.problems) - set(before.problems):
                 log.warning("%s: %s", self.root, problem)
             self._on_change()
+        if changed.keys() & {"concerns", "base", "activity"}:
+            self._trim.request(LATER_SECONDS)
 
     def _say(self, reason: str) -> None:
         self._post(answer=Answer((), (), (reason,)), dismissed=(), ready=True, base=None)

@@ -21,8 +21,11 @@ from typing import Any, BinaryIO
 from tacit.common.errors import Cancelled, TacitError
 from tacit.common.pipes import take_pipes
 from tacit.common.progress import Progress, silent
+from tacit.workspace.live.memory import release_freed_memory
 
 IDLE_SECONDS = 60
+HEAVY_SECONDS = 5
+"""Of CPU time. After such a task the process ends at once, since nothing else gives back all of its memory."""
 _SECONDS_BETWEEN_REPORTS = 0.1
 _LENGTH = struct.Struct("<Q")
 log = logging.getLogger(__name__)
@@ -44,6 +47,7 @@ class Worker:
         self._calls: dict[int, asyncio.Queue[tuple[str, Any]]] = {}
         self._numbers = itertools.count()
         self._idle: asyncio.TimerHandle | None = None
+        self._spent = False
 
     async def call(self, task: Task, *arguments: object, progress: Progress = silent, receive: Send = id) -> None:
         """Runs the task beside any others, and once more if the process dies under it."""
@@ -52,7 +56,8 @@ class Worker:
             if kind == "raised":
                 raise value
             if kind == "returned":
-                return
+                self._spent |= value > HEAVY_SECONDS
+                return self.stop() if self._spent else None
             log.warning("the worker process ended with status %s", value)
         raise TacitError(f"the worker process keeps ending with status {value}; it may be short of memory")
 
@@ -90,7 +95,7 @@ class Worker:
         """Unless it has work."""
         if self._process and self._process.stdin and not self._calls:
             self._process.stdin.close()
-            self._process = None
+            self._process, self._spent = None, False
 
     def _send(self, number: int, task: Task | None, arguments: object) -> None:
         """No task cancels the call of that number."""
@@ -148,7 +153,7 @@ def serve() -> None:
 
 
 def _run(number: int, task: Task, arguments: Any, running: set[int], replies: BinaryIO, writing: Any) -> None:
-    reported = 0.0
+    started, reported = time.process_time(), 0.0
 
     def tell(kind: str, value: object) -> None:
         message = pickle.dumps((number, kind, value), pickle.HIGHEST_PROTOCOL)
@@ -166,13 +171,14 @@ def _run(number: int, task: Task, arguments: Any, running: set[int], replies: Bi
 
     try:
         task(progress, lambda result: tell("result", result), *arguments)
-        tell("returned", None)
+        tell("returned", time.process_time() - started)
     except (Cancelled, TacitError) as error:
         tell("raised", error)
     except BaseException as error:
         log.exception("%s failed", task.__name__)
         tell("raised", TacitError(f"the worker failed with {type(error).__name__}; the server's log has the details"))
     running.discard(number)
+    release_freed_memory()
 
 
 def _lower_priority() -> None:
