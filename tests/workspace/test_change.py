@@ -115,6 +115,20 @@ def test_saving_a_converted_or_oversized_file_as_it_was_is_no_change(project):
     assert saving(project, files).paths == ()
 
 
+def test_saving_a_file_that_git_was_told_to_overlook_is_no_change(project):
+    project.git("update-index", "--assume-unchanged", "notes.txt")
+    assert saving(project, {"notes.txt": "mine\n"}).paths == ()
+
+
+def test_an_expected_save_runs_no_git(project, monkeypatch):
+    workspace = Workspace.open(project.root)
+    clean = workspace.change()
+    workspace.expect_save(clean, "src/core.py")
+    project.edit("src/core.py")
+    monkeypatch.delattr("tacit.git.runner.Runner.stream")
+    assert workspace.after_save(clean, "src/core.py").paths == ("src/core.py",)
+
+
 def test_an_intent_to_add_is_not_staged(project):
     project.write({"src/new.py": "x = 1\n"})
     project.git("add", "-N", "src/new.py")

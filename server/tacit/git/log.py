@@ -51,7 +51,7 @@ def read_changes(repository: Repository, shas: Iterable[str], *, renames: bool =
     """In the order asked for, less the commits whose trees are missing."""
     similar = _RENAMES if renames else ("--no-renames",)
     # Telling an edited rename needs both blobs, and an exact one needs neither.
-    ways = [_EXACT_RENAMES] if renames and repository.config().partial else [similar, _EXACT_RENAMES]
+    ways = [_EXACT_RENAMES] if renames and repository.is_partial() else [similar, _EXACT_RENAMES]
     return (_parse(record)[0] for record in _records(repository, list(shas), ways))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tacit.common.errors import TacitError
@@ -32,6 +32,7 @@ class Repository:
     git_dir: Path
     common_dir: Path
     git: Runner
+    _last_config: list[Config] = field(default_factory=list, compare=False)
 
     @classmethod
     def discover(cls, folder: Path) -> Repository:
@@ -114,7 +115,13 @@ class Repository:
                 extended = True
         if extended:
             disarmed |= {"filter.lfs.clean": "", "filter.lfs.process": "", "filter.lfs.required": "false"}
-        return Config(email.lower(), partial, disarmed, frozenset(filters))
+        config = Config(email.lower(), partial, disarmed, frozenset(filters))
+        self._last_config[:] = [config]
+        return config
+
+    def is_partial(self) -> bool:
+        """As of the last time that the configuration was read."""
+        return (self._last_config or [self.config()])[0].partial
 
     def _object(self, name: str) -> str | None:
         try:

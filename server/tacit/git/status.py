@@ -59,6 +59,14 @@ def filtered(repository: Repository, filters: Collection[str], paths: Collection
     return {path for path, name in zip(fields[0::3], fields[2::3], strict=False) if name in filters} - {"\n"}
 
 
+def is_taken_as_saved(repository: Repository, path: str) -> bool:
+    """Whether git watches this tracked file, and stores its text with at most other line endings."""
+    if not repository.git.output("ls-files", "-v", "--stage", "--", path).startswith(b"H 100"):
+        return False
+    found = repository.git.output("check-attr", "-z", "filter", "ident", "working-tree-encoding", "--", path)
+    return set(found.split(b"\0")[2::3]) <= {b"unspecified", b"unset"}
+
+
 def _same_size(repository: Repository, paths: set[str]) -> set[str]:
     """Those as large as when they were staged. Git calls the others changed, and for these needs their filter."""
     same = set()

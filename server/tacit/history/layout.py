@@ -14,7 +14,7 @@ from tacit.store import Store
 
 def layout_only(repository: Repository, store: Store, shas: Sequence[str], progress: Progress) -> list[str]:
     def compute(missing: Sequence[str]) -> dict[str, bytes]:
-        if repository.config().partial:
+        if repository.is_partial():
             return {}
         commits = {commit.sha: commit.changes for commit in read_changes(repository, missing, renames=False)}
         # One file is enough to clear nearly every commit.

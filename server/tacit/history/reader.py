@@ -56,12 +56,14 @@ class HistoryReader:
         if commit:
             self._read(graph, depth or DEEPEST, progress)
             self._graph = graph
-        if self._unsaved >= _WORTH_SAVING and depth is None:
-            self._save()
         skipped = self._ignored_revisions() + ([] if depth else self._reformatting(graph, largest_commit, progress))
         subtrees = find_subtrees(repository, self._store, graph, self._ledger.count != UNREAD)
         tree = self.tree(commit)
-        return History(graph, self._ledger, self._paths, self._authors, tree, largest_commit, skipped, subtrees)
+        history = History(graph, self._ledger, self._paths, self._authors, tree, largest_commit, skipped, subtrees)
+        # Only now are all paths numbered, and the next process must number them alike to reuse what is kept of them.
+        if self._unsaved >= _WORTH_SAVING and depth is None:
+            self._save()
+        return history
 
     def tree(self, commit: str | None) -> Mapping[str, str]:
         """The last one is remembered, since a change and its history both need it. Any thread may call this."""

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from tacit.common.errors import TacitError
 from tacit.git import files
 from tacit.git.branch import already_changed
 from tacit.git.paths import tracked_spelling
 from tacit.git.repository import Config, Repository
-from tacit.git.status import SAVED, Status, changed_blobs, filtered, read_status
+from tacit.git.status import SAVED, Status, changed_blobs, filtered, is_taken_as_saved, read_status
 from tacit.ranking.edits import FileChange, as_text, with_renames
 from tacit.settings.schema import FILE_NAME, Settings
 from tacit.source.text import is_oversized
@@ -129,7 +130,8 @@ def after_save(
     edit = compare(path, committed(repository, tree, path), saved(repository, path))
     if edit == before:
         return change
-    if edit and not (before and before.old != "" and path not in change.filtered):
+    plain = _is_plain(repository, path, tree[path]) and edit and edit.old != "" if path in tree else before
+    if edit and not plain:
         # Only git knows whether the file is ignored, or differs merely by a conversion.
         config = repository.config()
         status = read_status(repository, config, [path])
@@ -157,6 +159,12 @@ def expect_save(repository: Repository, tree: Mapping[str, str], path: str) -> N
     """Does the part of a save's work that depends only on the committed file."""
     if not is_oversized(repository.root, path) and (data := committed(repository, tree, path)):
         FileChange(path, path, as_text(data), None).before.definitions  # noqa: B018
+        _is_plain(repository, path, tree[path])
+
+
+@lru_cache(64)
+def _is_plain(repository: Repository, path: str, _blob: str) -> bool:
+    return is_taken_as_saved(repository, path)
 
 
 def _counts(settings: Settings, path: str) -> bool:
