@@ -60,6 +60,11 @@ def test_a_stray_file_counts_once_named_or_staged(project):
     assert (named.paths, named.private, named.named) == (("b.log",), {"b.log"}, True)
 
 
+def test_a_repository_that_hides_untracked_files_is_obeyed(project):
+    project.git("config", "status.showUntrackedFiles", "no")
+    assert saving(project, {"src/core.py": "a = 2\n", "elsewhere.py": "x = 1\n"}).paths == ("src/core.py",)
+
+
 def test_only_tracked_files_make_it_bulk(project):
     project.write({f"src/{folder}/{name}.py": name for folder in "abcd" for name in "abcdefghij"})
     assert (len(change(project).edits), change(project).bulk) == (40, False)

@@ -15,7 +15,13 @@ _FAILURES_IN_A_ROW = 20
 _RENAMES = ("-M", "-l1000")
 _EXACT_RENAMES = ("-M100%",)
 _HERE = Path(__file__).parent
-_CONFIG = {"core.attributesFile": str(_HERE / "drivers"), "core.bigFileThreshold": "2m"}
+_CONFIG = {
+    "core.attributesFile": str(_HERE / "drivers"),
+    "core.bigFileThreshold": "2m",
+    # Git 2.31 reads the user's settings whatever GIT_CONFIG_GLOBAL says.
+    "diff.indentHeuristic": "true",
+    "diff.suppressBlankEmpty": "false",
+}
 
 
 class PathChange(NamedTuple):
@@ -128,15 +134,8 @@ def _objects_alone(repository: Repository, hash_name: str) -> Runner:
     """
     empty = str(_HERE / "bare" / hash_name)
     places = {"GIT_DIR": empty, "GIT_OBJECT_DIRECTORY": str(repository.common_dir / "objects")}
-    # Git 2.31 looks for the user's settings under HOME, whatever GIT_CONFIG_GLOBAL says.
-    user = {"HOME": empty, "XDG_CONFIG_HOME": empty, "GIT_CONFIG_GLOBAL": "/dev/null"}
-    others = {
-        "GIT_CONFIG_NOSYSTEM": "1",
-        "GIT_ATTR_NOSYSTEM": "1",
-        "GIT_CONFIG_COUNT": "0",
-        "GIT_CONFIG_PARAMETERS": "",
-    }
-    return Runner(repository.root, places | user | others)
+    no_files = {"GIT_CONFIG_GLOBAL": "/dev/null", "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
+    return Runner(repository.root, places | no_files | {"GIT_CONFIG_COUNT": "0", "GIT_CONFIG_PARAMETERS": ""})
 
 
 def _parse(record: bytes) -> tuple[Commit, bytes]:

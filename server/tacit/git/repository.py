@@ -24,6 +24,8 @@ class Config:
     """Overrides that switch off the filters which the repository's own configuration names."""
     filters: frozenset[str]
     """The names of all clean filters, the user's own too."""
+    hides_untracked: bool
+    """Whether the repository itself says so, as one of dotfiles does about the rest of a home folder."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Repository:
 
     def config(self) -> Config:
         fields = as_text(self.git.output("config", "--list", "--show-scope", "-z")).split("\0")
-        email, partial, extended = "", False, False
+        email, partial, extended, hides_untracked = "", False, False, False
         trusted: dict[str, str] = {}
         disarmed: dict[str, str] = {}
         filters = set()
@@ -103,6 +105,8 @@ class Repository:
                 filters.add(key.removeprefix("filter.").rpartition(".")[0])
             if key == "user.email":
                 email = value
+            elif key == "status.showuntrackedfiles" and scope in ("local", "worktree"):
+                hides_untracked = value in ("no", "false")
             elif key == "extensions.partialclone" or (key.startswith("remote.") and key.endswith(".promisor")):
                 partial = True
             elif key.startswith("filter.") and scope in ("system", "global"):
@@ -115,7 +119,7 @@ class Repository:
                 extended = True
         if extended:
             disarmed |= {"filter.lfs.clean": "", "filter.lfs.process": "", "filter.lfs.required": "false"}
-        config = Config(email.lower(), partial, disarmed, frozenset(filters))
+        config = Config(email.lower(), partial, disarmed, frozenset(filters), hides_untracked)
         self._last_config[:] = [config]
         return config
 

@@ -81,14 +81,14 @@ class Runner:
         except self._launch_failure as error:
             raise TacitError(_NO_GIT) from error
         process = handle.proc
-        complaints: list[bytes] = []
+        errors: list[bytes] = []
 
         def feed() -> None:
             with suppress(OSError), process.stdin:
                 process.stdin.write(request)
 
         def listen() -> None:
-            complaints.append(process.stderr.read())
+            errors.append(process.stderr.read())
 
         pumps = [threading.Thread(target=pump, daemon=True) for pump in (feed, listen)]
         for pump in pumps:
@@ -107,7 +107,7 @@ class Runner:
             # Not GitFailed, which callers take for a missing object and work around.
             raise TacitError(f"git {arguments[0]} was stopped by signal {-process.returncode}")
         if process.returncode:
-            raise GitFailed(_cause(b"".join(complaints)) or f"git {arguments[0]} ended with {process.returncode}")
+            raise GitFailed(_cause(b"".join(errors)) or f"git {arguments[0]} ended with {process.returncode}")
 
 
 def as_text(output: bytes) -> str:
@@ -115,10 +115,10 @@ def as_text(output: bytes) -> str:
     return output.decode(errors="surrogateescape")
 
 
-def _cause(complaints: bytes) -> str:
-    if complaints.startswith(b"unknown option: --config-env"):
+def _cause(errors: bytes) -> str:
+    if errors.startswith(b"unknown option: --config-env"):
         return "git 2.31 or newer is needed"
-    lines = complaints.decode(errors="replace").splitlines()
+    lines = errors.decode(errors="replace").splitlines()
     fatal = [line.removeprefix("fatal: ") for line in lines if line.startswith("fatal: ")]
     # An "error:" line often names the object or file that the "fatal:" line leaves out.
     detail = [f" ({line.removeprefix('error: ')})" for line in lines if fatal and line.startswith("error: ")]

@@ -23,7 +23,8 @@ class Status(NamedTuple):
 
 
 def read_status(repository: Repository, config: Config, only: Sequence[str] = ()) -> Status:
-    options = ("--porcelain=v1", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
+    listing = "-uno" if config.hides_untracked else "-uall"
+    options = ("--porcelain=v1", "-z", listing, "--no-renames", "--ignore-submodules=all")
     listed = repository.git.output("status", *options, "--", *only, config=config.disarmed | {"core.fileMode": "false"})
     # A final slash marks a nested repository.
     entries = [(entry[:2], entry[3:]) for entry in as_text(listed).split("\0")[:-1] if not entry.endswith("/")]
