@@ -29,7 +29,7 @@ class Live(LiveProject):
 
     def save(self, path, text):
         (self.root / path).write_text(text)
-        self.saved(path, automatic=False)
+        self.saved(path)
 
     async def alert(self):
         self.save(PARSER, HALF_DONE)

@@ -58,14 +58,14 @@ async def test_writes_to_ignored_or_stray_files_start_no_git(start, project, git
     live = start(project.root)
     await live.fresh_answer()
     live.written(["src/a.log"])
-    await live.until(lambda: live._ignored)
+    await live.until(lambda: live._writes.ignored)
     await live.fresh_answer()
 
     git_calls.clear()
     for number in range(50):
         live.written(["src/a.log", "out/bundle.js", f"node_modules/{number}/index.js"])
         await asyncio.sleep(0.01)
-    await live._sort.run()
+    await live._writes.job.run()
     await live._scan.finished()
     assert git_calls == []
 
@@ -132,6 +132,20 @@ async def test_a_clone_that_takes_the_place_at_once_is_followed(start, project, 
     await live.until(lambda: live.state.base and not live.state.answer.changed)
     head = project.commit_edits(PARSER)
     await live.until(lambda: live.state.base == head)
+
+
+async def test_a_deepened_clone_answers_as_a_cold_one_does(start, original, tmp_path):
+    original.git("clone", "-q", "--depth=6", original.root.as_uri(), str(tmp_path / "shallow"))
+    clone = ScriptedRepository(tmp_path / "shallow", init=False)
+    clone.write({PARSER: HALF_DONE})
+    live = start(clone.root)
+    before = await live.fresh_answer()
+    clone.git("fetch", "-q", "--deepen=12")
+    await live.until(lambda: live.state.answer.notes != before.notes)
+
+    workspace = Workspace.open(clone.root)
+    workspace.store.clear()
+    assert live.state.answer == workspace.suggest(workspace.change())
 
 
 async def test_a_merge_that_is_given_up_is_over(start, project):

@@ -62,20 +62,25 @@ async def test_a_client_that_asks_for_plain_text_gets_no_markdown(start, project
     assert "src/printer.py" in contents.value and not set(contents.value) & set("*`[")
 
 
-async def test_lenses_follow_a_file_that_the_editor_reloads_without_saying_so(start, repo):
+async def test_lenses_keep_their_lines_while_the_concerns_catch_up(start, repo):
     async def rows():
         return [each.range.start.line for each in await editor.lenses(path) if "Places" in each.command.command]
 
-    async def moved():
-        return await rows() == [row + 3 for row in before]
+    async def stay_moved_by(lines):
+        await editor.suggested()
+        for _ in range(25):
+            assert await rows() == [row + lines for row in before]
+            await asyncio.sleep(0.04)
 
     path = "src/part_0.py"
+    text = planted_project()[path]
     repo.commit(planted_project())
     editor = await start(repo.root, profile="neovim")
     editor.open(path)
     before = await editor.until(rows)
-    await editor.suggested()
 
-    repo.write({path: "\n\n\n" + planted_project()[path]})
-    editor.type(path, (repo.root / path).read_text())
-    await editor.until(moved)
+    editor.save(path, "\n\n" + text)
+    await stay_moved_by(2)
+    repo.write({path: "\n" * 5 + text})
+    editor.type(path, "\n" * 5 + text)  # As Neovim reloads a file.
+    await stay_moved_by(5)

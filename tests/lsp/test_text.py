@@ -28,6 +28,13 @@ def test_indented_lines_keep_their_places():
     assert [Alignment(saved, rows).row(line) for line in range(1, 6)] == [2, 3, 4, 5, 6]
 
 
+def test_a_long_file_written_anew_keeps_its_start_and_end():
+    saved, rows = (
+        ["head", *(f"{name}{number}" for number in range(size)), "tail"] for name, size in (("a", 9000), ("b", 9001))
+    )
+    assert [Alignment(saved, rows).row(line) for line in (1, 2, 9001, 9002)] == [0, None, None, 9002]
+
+
 def test_markdown_becomes_plain_text():
     name, code = escape.markdown("__init__ <b>"), escape.markdown_code("a`*b*")
     markdown = f"**Of {name}**\n\n- {code} in [`x.py`](file:///x.py#L2)\n  - inner\n- next\n\n```c\nf();\n```"

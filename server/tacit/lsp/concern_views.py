@@ -37,10 +37,10 @@ def spread(concern: Concern) -> str:
 def lenses(document: Document) -> Iterator[tuple[int, types.Command]]:
     concerns = document.project.state.concerns
     for lens in concerns.lenses(document.path) if concerns else ():
-        row = document.alignment.row(lens.line)
+        row = document.concern_alignment.row(lens.line)
         if row is not None:
             title = f"{concern_title(lens.concern)}: {counted(lens.other_places, 'other place')}"
-            arguments = [document.uri, lens.concern.id, document.alignment.nearest_row(lens.here.line)]
+            arguments = [document.uri, lens.concern.id, document.concern_alignment.nearest_row(lens.here.line)]
             yield row, types.Command(title=escape.editor_label(title), command="tacit.showPlaces", arguments=arguments)
 
 

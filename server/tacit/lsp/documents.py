@@ -8,5 +8,5 @@ from tacit.lsp.text import Buffer
 
 class Document(Buffer):
     def __init__(self, uri: str, project: Project, path: str, source: str, version: int, codec: PositionCodec) -> None:
-        super().__init__(uri, project.root, path, source, version, codec)
+        super().__init__(uri, project.live, path, source, version, codec)
         self.project = project

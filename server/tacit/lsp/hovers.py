@@ -47,14 +47,14 @@ def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[
         yield writer.partners(f"This {symbol.kind}", couplings)
     elif usual := [each for each in couplings if each.together >= USUAL_FOR_A_FILE * each.first_total]:
         yield writer.partners("This file", usual)
-    lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.alignment.line(row))]
+    lines = [line for row in (symbol.line - 1, symbol.last_line - 1) if (line := document.concern_alignment.line(row))]
     snapshot = project.state.concerns
     if snapshot and lines and (concerns := snapshot.within(document.path, lines[0], lines[-1])):
         yield concern_views.summary(concerns[:CONCERNS_IN_A_HOVER])
 
 
 def _concern_word(document: Document, row: int, word: str, writer: Writer) -> Iterator[str]:
-    snapshot, line = document.project.state.concerns, document.alignment.line(row)
+    snapshot, line = document.project.state.concerns, document.concern_alignment.line(row)
     if snapshot and line and (concern := snapshot.at(document.path, line, word)):
         elsewhere: dict[str, int] = {}
         for place in snapshot.locations(concern.id):

@@ -32,10 +32,16 @@ class Publisher:
     def publish(self) -> None:
         before, state = self._state, self._project.state
         self._state = state
-        if state.answer is not before.answer:
+        new_answer = state.answer is not before.answer or state.answer_revision != before.answer_revision
+        new_concerns = state.concerns is not before.concerns or state.concerns_revision != before.concerns_revision
+        if new_answer or new_concerns:
+            # A file that another program wrote, as in a checkout, is likely the cause.
+            for buffer in self._project.documents.values():
+                if buffer.note_write(taken_in=True):
+                    self._project.live.saved(buffer.path, buffer.autosaving)
+        if new_answer:
             self.publish_diagnostics()
-        shown_before = before.answer, before.concerns_version, before.settings
-        if (state.answer, state.concerns_version, state.settings) != shown_before:
+        if new_answer or new_concerns or state.settings != before.settings:
             self.refresh_lenses()
         for problem in state.problems:
             if problem not in before.problems:

@@ -83,8 +83,8 @@ class Session:
         if document := self.document(uri):
             document.edit(source, version)
             document.project.live.typed(document.path)
-            if document.written_since_asked():
-                document.project.live.reread(document.path)
+            if document.note_write():  # Some editors reload a file without a word of that.
+                document.project.live.saved(document.path)
                 self._buffer_changed(document)
             elif (publisher := self.publishers.get(document.project)) and publisher.lags_a_fix(document.path):
                 self._buffer_changed(document)
@@ -102,7 +102,7 @@ class Session:
             self._open_project(root, in_git=True)
         if file and (project := self.project_of(file)):
             if document := self.document(uri):
-                document.written_since_asked()
+                document.note_write()
             project.live.saved(project.path(file), bool(document and document.autosaving))
 
     def written(self, uris: list[str]) -> None:

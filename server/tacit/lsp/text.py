@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections import deque
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
 from tacit.source.text import LARGEST_FILE, decode, is_text, read_inside
+from tacit.workspace.live.project import LiveProject
 
 if TYPE_CHECKING:
     from tacit.source.symbols import Symbol
 
 _IDENTIFIER = re.compile(r"\w+")
+_SAVES_KEPT = 20
 
 
 class Text:
@@ -69,12 +71,11 @@ class Alignment:
         self._blocks = [(0, len(saved), 0, len(rows))]
         self._last_row = len(rows) - 1
         if saved != rows:
-            from rapidfuzz.distance import Levenshtein
+            from tacit.source.diff import aligned_blocks
 
             # A line that was only indented is the same line.
             saved, rows = ([line.strip() for line in lines] for lines in (saved, rows))
-            edits = Levenshtein.opcodes(saved, rows, score_hint=32)
-            self._blocks = [(edit.src_start, edit.src_end, edit.dest_start, edit.dest_end) for edit in edits]
+            self._blocks = [block[1:] for block in aligned_blocks(saved, rows)]
 
     def row(self, line: int) -> int | None:
         """None if the line has been deleted."""
@@ -97,40 +98,55 @@ class Alignment:
 
 
 class Buffer:
-    """A file that is open in the editor."""
+    """A file that is open in the editor. Each model's lines are those of the save that it last took in."""
 
-    def __init__(self, uri: str, root: Path, path: str, source: str, version: int, codec: PositionCodec) -> None:
+    def __init__(self, uri: str, live: LiveProject, path: str, source: str, version: int, codec: PositionCodec) -> None:
         self.uri = uri
         self.path = path
         self.autosaving = False
         """Whether the editor, and not its user, chose to make the coming save."""
-        self._root, self._codec = root, codec
-        self._seen = self._stamp()
+        self._live, self._codec = live, codec
         self.edit(source, version)
+        self._stamp, self._saved = self._read_stamp(), self._read()
+        self._earlier: deque[tuple[int, str | None]] = deque(maxlen=_SAVES_KEPT)
+        """The last revision of each text that the file had before."""
 
     def edit(self, source: str, version: int) -> None:
         self.text = Text(self.path, source if len(source) <= LARGEST_FILE else "", self._codec)
         self.version = version
-        self._aligned: tuple[object, Alignment] | None = None
+        self._alignments: dict[str | None, Alignment] = {}
 
-    def written_since_asked(self) -> bool:
-        """Whether the file has changed on disk. Some editors reload it without a word of that."""
-        before, self._seen = self._seen, self._stamp()
-        return before != self._seen
+    def note_write(self, taken_in: bool = False) -> bool:
+        """Whether the file has changed on disk. If so, tell the project at once."""
+        before, self._stamp = self._stamp, self._read_stamp()
+        if before != self._stamp:
+            if not taken_in:
+                self._earlier.append((self._live.inputs.revision, self._saved))
+            self._saved = self._read()
+        return before != self._stamp
 
     @property
     def alignment(self) -> Alignment:
-        """Against the disk, which other programs write too."""
-        stamp = self._stamp()
-        if self._aligned is None or self._aligned[0] != stamp:
-            data = read_inside(self._root, self.path)
-            saved = decode(data).split("\n") if data and is_text(data) else self.text.rows
-            self._aligned = stamp, Alignment(saved, self.text.rows)
-        return self._aligned[1]
+        """For the lines of the answer."""
+        return self._alignment_at(self._live.state.answer_revision)
 
-    def _stamp(self) -> object:
+    @property
+    def concern_alignment(self) -> Alignment:
+        return self._alignment_at(self._live.state.concerns_revision)
+
+    def _alignment_at(self, revision: int) -> Alignment:
+        saved = next((text for last, text in self._earlier if revision <= last), self._saved)
+        if saved not in self._alignments:
+            self._alignments[saved] = Alignment(saved.split("\n") if saved else self.text.rows, self.text.rows)
+        return self._alignments[saved]
+
+    def _read(self) -> str | None:
+        data = read_inside(self._live.root, self.path)
+        return decode(data) if data and is_text(data) else None
+
+    def _read_stamp(self) -> object:
         try:
-            status = (self._root / self.path).stat()
+            status = (self._live.root / self.path).stat()
         except OSError:
             return None
         return status.st_mtime_ns, status.st_size

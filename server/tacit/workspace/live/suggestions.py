@@ -15,7 +15,7 @@ from tacit.settings.schema import Settings
 from tacit.workspace.live import tasks
 from tacit.workspace.live.display import Dismissals, steadied
 from tacit.workspace.live.jobs import Job
-from tacit.workspace.live.state import UNREAD
+from tacit.workspace.live.state import UNREAD, Inputs
 from tacit.workspace.live.worker import Worker
 
 if TYPE_CHECKING:
@@ -41,7 +41,12 @@ class LiveSuggestions:
     """Of one opened repository. `post` takes new fields of the state, and `edited` the paths whose text moved."""
 
     def __init__(
-        self, workspace: Workspace, worker: Worker, post: Callable[..., None], edited: Callable[[list[str]], None]
+        self,
+        workspace: Workspace,
+        inputs: Inputs,
+        worker: Worker,
+        post: Callable[..., None],
+        edited: Callable[[list[str]], None],
     ) -> None:
         self.workspace = workspace
         self.snapshot: IndexSnapshot | None = None
@@ -51,13 +56,11 @@ class LiveSuggestions:
         self.index = Job("reading the history", self._index, post)
         self.answer = Job("suggesting", self._answer, post)
         self.prepare = Job("reading a file", self._prepare, post)
-        self._worker, self._post, self._edited = worker, post, edited
+        self._inputs, self._worker, self._post, self._edited = inputs, worker, post, edited
         name = workspace.repository.git_dir.name
         self._dismissals = Dismissals(workspace.store.folder / f"dismissed{name.encode(errors='replace').hex()[:200]}")
-        self._revision = 0
-        """Counts saves."""
         self._change_revision = 0
-        """The last that `change` is sure to show."""
+        """The last revision that `change` is sure to show."""
         self._saves: dict[str, int] = {}
         self._wanted: tuple[Any, ...] = ()
         self._indexed: tuple[Any, ...] = ()
@@ -68,9 +71,10 @@ class LiveSuggestions:
         self._typing_until = 0.0
         self._typed_in = ""
 
-    async def scan(self) -> None:
+    async def scan(self, settings: Settings) -> None:
         """Asks git what has changed."""
-        workspace, revision, before = self.workspace, self._revision, self.change
+        workspace, revision, before = self.workspace, self._inputs.revision, self.change
+        workspace.settings = settings
 
         def read() -> tuple[Change, str]:
             change = workspace.change()
@@ -80,30 +84,35 @@ class LiveSuggestions:
 
         try:
             change, graph = await asyncio.to_thread(read)
-        except TacitError as error:
+        except TacitError:
             self.change = self._question = None
-            self._post(answer=Answer((), (), (str(error),)), dismissed=(), ready=True, base=None)
             raise
         self._saves = {path: saved for path, saved in self._saves.items() if saved > revision}
         self._set_change(change, revision)
-        self._wanted = change.base, graph, workspace.settings.largest_commit, not workspace.settings.algorithm
+        self._wanted = change.base, graph, settings.largest_commit, not settings.algorithm
         if self._wanted != self._indexed:
             self.index.request()
         self.answer.request()
 
-    def saved(self, path: str) -> bool:
+    def reread(self, path: str) -> bool:
         """False if so many files wait that only a scan will answer."""
-        self._revision += 1
-        self._saves[path] = self._revision
+        self._saves[path] = self._inputs.revision
         self.answer.request()
         return len(self._saves) <= MOST_SAVES
 
-    def hold(self, seconds: float) -> None:
-        self._typing_until = time.monotonic() + seconds
+    def hold(self, typing: bool) -> None:
+        self._typing_until = time.monotonic() + TYPING_SECONDS if typing else 0
+
+    async def settled(self) -> None:
+        """For someone who asks on purpose, and so has stopped typing. A quick snapshot's answer will do."""
+        self.hold(False)
+        if not self.quick:
+            await self.index.finished()
+        await self.answer.run()
 
     def typed(self, path: str) -> None:
         if time.monotonic() < self._typing_until:
-            self.hold(TYPING_SECONDS)
+            self.hold(True)
         if path != self._typed_in:
             self._typed_in = path
             self.prepare.request()
@@ -170,7 +179,7 @@ class LiveSuggestions:
     async def _answer(self, progress: Progress) -> None:
         if (wait := self._typing_until - time.monotonic()) > 0:
             return self.answer.request(wait)
-        known, revision, settings = self.change, self._revision, self.workspace.settings
+        known, revision, settings = self.change, self._inputs.revision, self.workspace.settings
         unread = [path for path, saved in self._saves.items() if saved > self._change_revision]
         if known is None or len(unread) > MOST_SAVES:
             return None
@@ -183,7 +192,7 @@ class LiveSuggestions:
         change, answer = await asyncio.to_thread(self._compute, snapshot, settings, known, unread)
         if self.change is known:
             self._set_change(change, revision)
-        if self.change is None or self._revision != revision:
+        if self.change is None or self._inputs.revision != revision:
             return None  # Of several files saved at once, the first would be told that it lacks the others.
         if answer:
             steady = last and last[:2] == (snapshot, settings)
@@ -191,7 +200,7 @@ class LiveSuggestions:
             self._answered = steadied(self._answered, answer) if steady else answer
             if not self.quick:
                 self._dismissals.expire(answer, change, _tree(snapshot))
-            self._show(change)
+            self._show(change, answer_revision=revision)
         elif self.snapshot is None:
             self._question = None
             self._post(answer=UNREAD, dismissed=(), ready=False)
@@ -209,9 +218,9 @@ class LiveSuggestions:
             return change, self._answered
         return change, answer_without_index(change, settings) or (snapshot.suggest(change) if snapshot else None)
 
-    def _show(self, change: Change) -> None:
+    def _show(self, change: Change, **more: int) -> None:
         answer, dismissed = self._dismissals.split(self._answered)
-        self._post(answer=answer, dismissed=dismissed, ready=True, base=change.base)
+        self._post(answer=answer, dismissed=dismissed, ready=True, base=change.base, **more)
 
     async def _prepare(self, progress: Progress) -> None:
         if self.change:
