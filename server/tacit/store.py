@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import logging
 import os
@@ -42,16 +43,19 @@ def user_cache(owner: Path) -> Path:
 def cache_folder(git_directory: Path) -> Path:
     """Where the store of a repository goes."""
     own = git_directory / _IN_GIT
-    with suppress(OSError):
+    try:
         if not own.is_symlink():
             own.mkdir(0o700, exist_ok=True)
             if unsafe := list(own.glob(_UNSAFE_FILES)):
                 _delete(unsafe)
                 _purged_user_caches()
             # Only a write can tell: on Windows, `os.access` calls every folder writable.
-            probe = own / f"probe-{os.getpid()}-{threading.get_ident()}"
+            probe = own / f"probe-{os.urandom(8).hex()}"
             probe.touch(exist_ok=False)
             probe.unlink()
+            return own
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # What is there can still be read.
             return own
     return user_cache(git_directory)
 
@@ -138,6 +142,15 @@ class Store:
         # The value that this replaced may quote a deleted file, and must not linger in the log.
         if not self.problem:
             self._attempt(lambda database: database.executescript("PRAGMA wal_checkpoint(TRUNCATE)"))
+
+    def warnings(self) -> list[str]:
+        """For an editor. Another process's lock will pass."""
+        unwritable = self.problem and not self.locked
+        return (
+            [f"the cache in {self.folder} cannot be written, so each start is slow: {self.problem}"]
+            if unwritable
+            else []
+        )
 
     def size(self) -> int:
         return self._attempt(_bytes_used) or 0

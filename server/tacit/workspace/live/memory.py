@@ -1,5 +1,6 @@
 """Keeps a long-lived process from holding on to memory that it has freed."""
 
+import gc
 import sys
 
 
@@ -10,3 +11,9 @@ def release_freed_memory() -> None:
 
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
             trim(0)
+
+
+def release_cycles() -> None:
+    """For when a folder is closed. The server seldom looks for cycles, and its jobs form them."""
+    gc.collect()
+    release_freed_memory()

@@ -84,11 +84,6 @@ class Opening:
         if self.partners:
             self.partners.job.request()
 
-    def problems(self) -> list[str]:
-        store = self.store
-        unwritable = f"the cache in {store.folder} cannot be written, so each start is slow: {store.problem}"
-        return [*self.concerns.problems, *([unwritable] if store.problem and not store.locked else [])]
-
     def close(self) -> None:
         for part in (*self.jobs, self.concerns, self.suggestions):
             if part:

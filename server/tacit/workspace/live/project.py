@@ -18,7 +18,7 @@ from tacit.git.repository import NotARepository
 from tacit.settings.load import load_settings
 from tacit.settings.schema import FILE_NAME
 from tacit.workspace.live.jobs import Job
-from tacit.workspace.live.memory import release_freed_memory
+from tacit.workspace.live.memory import release_cycles, release_freed_memory
 from tacit.workspace.live.opening import Opening, git_entry, open_folder
 from tacit.workspace.live.state import Inputs, State
 from tacit.workspace.live.suggestions import LiveSuggestions
@@ -118,7 +118,7 @@ class LiveProject:
         self._release()
         self._configured.set()
         self.state = State()
-        asyncio.get_running_loop().call_later(LATER_SECONDS, release_freed_memory)
+        asyncio.get_running_loop().call_later(LATER_SECONDS, release_cycles)
 
     async def reload_settings(self) -> None:
         """Returns once `state` follows tacit.toml as it is now."""
@@ -178,7 +178,9 @@ class LiveProject:
         before, opening = self.state, self._opening
         jobs = [self._scan, *(opening.jobs if opening else ())]
         problems = [*self._setting_problems, *(job.problem for job in jobs if job.problem)]
-        fields["problems"] = tuple(dict.fromkeys([*problems, *(opening.problems() if opening else ())]))
+        if opening:
+            problems += [*opening.concerns.problems, *opening.store.warnings()]
+        fields["problems"] = tuple(dict.fromkeys(problems))
         fields["activity"] = next((job.activity for job in jobs if job.activity), None)
         concerns = fields.pop("concerns", before.concerns)
         changed = {name: value for name, value in fields.items() if getattr(before, name) != value}

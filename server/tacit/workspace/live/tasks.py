@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING
 from tacit.common.progress import Progress
 from tacit.common.wording import counted
 from tacit.settings.schema import Settings
+from tacit.workspace.live.memory import release_cycles
 from tacit.workspace.live.worker import Send
 
 if TYPE_CHECKING:
+    from tacit.store import Store
     from tacit.workspace.concerns import Concerns
     from tacit.workspace.workspace import Workspace
 
-_models: dict[str, Concerns] = {}
+_models: dict[str, tuple[Concerns, Store]] = {}
 
 
 def fill_store(progress: Progress, send: Send, root: Path, settings: Settings, commit: str | None) -> None:
@@ -42,14 +44,15 @@ def update_concerns(
     from tacit.workspace.concerns import Concerns
 
     if name not in _models:
-        _models[name], paths = Concerns(root, Store(cache, timeout=PATIENT), settings), None
-    model = _models[name]
+        store, paths = Store(cache, timeout=PATIENT), None
+        _models[name] = Concerns(root, store, settings), store
+    model, store = _models[name]
     sent, left_out = model.snapshot, 0
 
     def report(files: int) -> None:
         nonlocal sent, left_out
         problems = [f"concerns leave out {counted(files, 'file')}, past the limit on size"] if files else []
-        send((None if model.snapshot is sent else model.snapshot, problems))
+        send((None if model.snapshot is sent else model.snapshot, problems + store.warnings()))
         sent, left_out = model.snapshot, files
 
     def step(stage: str, done: int, total: int) -> None:
@@ -68,10 +71,8 @@ def update_concerns(
 
 
 def drop_concerns(progress: Progress, send: Send, name: str) -> None:
-    import gc
-
     _models.pop(name, None)
-    gc.collect()
+    release_cycles()
 
 
 def _open(root: Path, settings: Settings) -> Workspace:
