@@ -14,17 +14,10 @@ def grown(monkeypatch):
     rows = np.column_stack((chance.normal(size=(3000, 2)), chance.integers(0, 4, 3000))).astype(np.float32)
     labels = rows[:, 1] + rows[:, 2] + chance.normal(size=3000) > 2
     names = ["noise", "real", "count"]
-    forest = grow(names, rows, labels, np.ones(3000), 30, options={"num_threads": 1})
-    return forest, forest.select(names, rows), boosters[0].predict(rows, raw_score=True)
+    forest = grow(names, rows, labels, np.ones(3000), None, {"trees": 30, "num_threads": 1})
+    return forest, rows[:, ::-1], boosters[0].predict(rows, raw_score=True)
 
 
 def test_the_arrays_predict_what_lightgbm_does(grown):
     forest, rows, expected = grown
-    np.testing.assert_allclose(forest.predict(rows), expected, atol=1e-5)
-
-
-def test_explanations_add_up_and_find_the_real_causes(grown):
-    forest, rows, expected = grown
-    moved = forest.explain(rows)
-    np.testing.assert_allclose(moved.sum(axis=1) + forest.value[forest.roots].sum(), expected, atol=1e-4)
-    assert forest.names[abs(moved).mean(axis=0).argmin()] == "noise"
+    np.testing.assert_allclose(forest.odds(["count", "real", "noise"], rows), expected, atol=1e-5)

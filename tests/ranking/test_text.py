@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from tacit.ranking import tokens
 from tacit.ranking.edits import FileChange, with_renames
-from tacit.ranking.paths import Kind, traits
+from tacit.ranking.traits import traits
+from tacit.source.paths import Kind
 
 
 @pytest.mark.parametrize("spelling", ["max_retries", "self.maxRetries", "MAX_RETRIES", "--max-retries=3"])
@@ -45,6 +46,10 @@ def test_definitions(line, defined):
         ("user_store/mod.rs", Kind.SOURCE, b"userstore"),
         ("user_store.h", Kind.HEADER, b"userstore"),
         ("docs/CHANGES.rst", Kind.CHANGELOG, b"changes"),
+        ("t/t0001-init.sh", Kind.TEST, b"t0001init"),
+        ("src/spec_parser.py", Kind.SOURCE, b"parser"),
+        ("CMakeLists.txt", Kind.CONFIGURATION, b"cmakelists"),
+        ("docs/release-process.md", Kind.DOCUMENT, b"releaseprocess"),
         ("package-lock.json", Kind.LOCK, b"packagelock"),
     ],
 )

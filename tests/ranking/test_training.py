@@ -1,18 +1,24 @@
-from tacit.ranking import model
+from tacit.findings import judge
+from tacit.findings.judged import Judged
 from tacit.ranking.query import Query
-from tacit.ranking.ranker import rank
-from tacit.training import files
-from tacit.training.samples import collect
+from tacit.training import fitting
+from tacit.training.samples import file_samples, line_samples
 from tacit.workspace.workspace import Workspace
 
 
-def test_a_model_trained_on_a_history_finds_its_partners(repo, tmp_path):
-    for number in range(100):
-        repo.commit_edits(f"code{number % 5}.py", f"page{(number + 1) % 5}.html")
-    files.fit([collect(repo.root, 100)]).save(tmp_path / "model.npz")
-    repo.edit("code2.py")
+def test_a_judge_trained_on_a_history_finds_its_partners(repo, tmp_path):
+    for number in range(60):
+        page = f"<h1>Page {(number + 1) % 5}</h1>\n" + "<br>\n" * 30 + f"<p>made by version 1.{number}.0</p>\n"
+        repo.commit({f"code{number % 5}.py": f"version = '1.{number}.0'\n", f"page{(number + 1) % 5}.html": page})
+    order = fitting.file_order([file_samples(repo.root, 60)], fitting.ROUGH)
+    fitting.judge(order, [line_samples(repo.root, 50, order)]).save(tmp_path / "judge.npz")
+    repo.write({"code2.py": "version = '1.99.0'\n"})
     workspace = Workspace.open(repo.root)
-    workspace.index()
-    _, ranked = rank(Query(workspace.ranking, workspace.change().edits, ""), model.load(tmp_path / "model.npz"))
-    assert ranked[0].path == "page3.html"
-    assert ranked[0].score > 0.5 > ranked[1].score
+    query = Query(workspace.index().index, workspace.change().edits, "")
+
+    def read(paths):
+        return {path: (repo.root / path).read_text() for path in paths}
+
+    judged = Judged(query, read, judge.load(tmp_path / "judge.npz"), lambda _: ())
+    [found] = [one for one in judged.lines() if one.score > 0.5]
+    assert (found.path, found.line) == ("page3.html", 32)

@@ -11,9 +11,18 @@ from tacit.cli.output import console, print_json, print_line, progress_bar
 from tacit.common.wording import counted
 
 if TYPE_CHECKING:
-    from tacit.evaluation.ranker import Evaluation
+    from tacit.evaluation.accuracy import Evaluation
 
-_ROWS = {
+_LINE_ROWS = {
+    "first": "A withheld hunk is named first, within three lines",
+    "top_3": "... or among the first three",
+    "catch_at_budget": "... first, and above all but 5% of complete commits",
+    "alert_catch": "... first, and with an alert",
+    "edit_exact": "... first, and with the very edit",
+    "edit_right": "An alert's edit is the very edit",
+    "alert_false": "A complete commit raises an alert",
+}
+_FILE_ROWS = {
     "mean_average_precision": "Ranking of withheld files (MAP)",
     "hit_at_1": "A forgotten file is named first",
     "catch_at_budget": "... and above all but 5% of complete commits",
@@ -26,26 +35,20 @@ _ROWS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "See also 'tacit evaluate rules' and 'tacit evaluate topics'."
     parser.add_argument("--commits", type=count, default=200, metavar="N", help="replay the newest N (default: 200)")
-    parser.add_argument("--files-only", action="store_true", help="skip the symbol level, which takes most of the time")
+    parser.add_argument("--files-only", action="store_true", help="withhold only whole files")
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tacit.evaluation.ranker import evaluate
-    from tacit.evaluation.symbols import evaluate_symbols
+    from tacit.evaluation.accuracy import evaluate
 
     workspace = open_workspace()
     with progress_bar() as progress:
-        result = evaluate(workspace, arguments.commits, progress)
-    # Symbols can take minutes more, so the rest is not kept waiting.
-    if not arguments.json:
-        _print(result)
-    with progress_bar() as progress:
-        symbols = None if arguments.files_only else evaluate_symbols(workspace, arguments.commits, progress)
+        result = evaluate(workspace, arguments.commits, progress, arguments.files_only)
     if arguments.json:
-        print_json(asdict(result) | {"symbols": asdict(symbols) if symbols else None})
-    elif symbols:
-        print_line(f"Ranking of withheld symbols (MAP): Tacit {symbols.tacit:.0%}, TARMAQ {symbols.tarmaq:.0%}.")
+        print_json(asdict(result))
+    else:
+        _print(result)
     return 0
 
 
@@ -59,12 +62,16 @@ def _print(result: Evaluation) -> None:
     def share(value: float | None) -> str:
         return "-" if value is None else f"{value:.0%}"
 
-    print_line(f"Replayed {counted(result.commits, 'commit')}, whole and with files withheld, each on its own past.")
-    figures = table("", "Tacit", "TARMAQ")
-    for name, title in _ROWS.items():
-        figures.add_row(title, share(getattr(result.tacit, name)), share(getattr(result.tarmaq, name)))
-    curve = table("Tacit said", "Suggestions", "On average", "Were right")
-    for band in result.reliability:
-        said = f"{band.lowest:.0%} to {band.lowest + 0.1:.0%}"
-        curve.add_row(said, f"{band.suggestions:,}", share(band.predicted), share(band.observed))
-    console().print(figures, curve)
+    print_line(f"Replayed {counted(result.commits, 'commit')}, whole and with parts withheld, each on its own past.")
+    for title, rows, columns, bands in (
+        ("Lines", _LINE_ROWS, {"Tacit": result.lines}, result.line_reliability),
+        ("Files", _FILE_ROWS, {"Tacit": result.tacit, "TARMAQ": result.tarmaq}, result.reliability),
+    ):
+        if columns["Tacit"]:
+            figures, curve = table(title, *columns), table("Tacit said", title, "On average", "Were right")
+            for name, label in rows.items():
+                figures.add_row(label, *(share(getattr(scores, name)) for scores in columns.values()))
+            for band in bands:
+                said = f"{band.lowest:.0%} to {band.lowest + 0.1:.0%}"
+                curve.add_row(said, f"{band.suggestions:,}", share(band.predicted), share(band.observed))
+            console().print(figures, curve)

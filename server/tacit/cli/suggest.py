@@ -6,9 +6,10 @@ import argparse
 import os
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tacit.cli.answers import FORMATS
+from tacit.cli.answers import FORMATS, PUBLISHED
 from tacit.cli.options import count, open_workspace, repository_path
 from tacit.cli.output import describe, notice, progress_bar
 from tacit.settings.schema import AGGREGATES, ALGORITHMS, EAGERNESS
@@ -25,8 +26,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     query = parser.add_mutually_exclusive_group()
     query.add_argument("--staged", action="store_true", help="judge only what is staged")
     query.add_argument("--base", metavar="REF", help="judge everything since the branch left REF")
-    parser.add_argument("--level", choices=("file", "symbol"), default="file", help="what to suggest (default: file)")
-    parser.add_argument("--top", type=count, default=10, metavar="N", help="list at most N (default: 10)")
+    parser.add_argument(
+        "--level", choices=("line", "symbol", "file"), default="line", help="what to name (default: line)"
+    )
+    parser.add_argument("--top", type=count, default=10, metavar="N", help="list at most N findings (default: 10)")
 
     shape = parser.add_argument_group("output")
     formats = shape.add_mutually_exclusive_group()
@@ -49,7 +52,7 @@ def _any_of(names: tuple[str, ...]) -> str:
 
 def run(arguments: argparse.Namespace) -> int:
     try:
-        answer = _ask(arguments)
+        root, answer = _ask(arguments)
     except Exception as error:
         if not arguments.hook:
             raise
@@ -59,13 +62,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.hook:
         answer = replace(answer, suggestions=alerts, notes=())
     if alerts or not arguments.hook or arguments.format == "json":
-        FORMATS[arguments.format](answer)
+        FORMATS[arguments.format](answer, root)
     for note in answer.notes:
         notice(note)
     return ALERTED if alerts and arguments.fail_on_alert else 0
 
 
-def _ask(arguments: argparse.Namespace) -> Answer:
+def _ask(arguments: argparse.Namespace) -> tuple[Path, Answer]:
     from tacit.workspace.change import read_commits
 
     workspace = open_workspace({name: getattr(arguments, name) for name in _SETTINGS})
@@ -80,4 +83,10 @@ def _ask(arguments: argparse.Namespace) -> Answer:
             change = read_commits(workspace.repository, workspace.settings, start, end)
         else:
             change = workspace.change(paths, staged=arguments.staged, base=arguments.base)
-        return workspace.suggest(change, level=arguments.level, top=arguments.top, progress=progress)
+        published = arguments.format in PUBLISHED
+        # Files outside a change are read from disk only for named paths, and what is on disk may be decrypted.
+        change = replace(change, named=change.named and not published)
+        answer = workspace.suggest(change, level=arguments.level, top=arguments.top, progress=progress)
+    shown = tuple(one for one in answer.suggestions if not (published and {one.path, one.source} & change.private))
+    left_out = ["what comes from untracked or filtered files is left out"] if shown != answer.suggestions else []
+    return workspace.root, replace(answer, suggestions=shown, notes=(*answer.notes, *left_out))

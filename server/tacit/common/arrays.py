@@ -41,3 +41,8 @@ def pack_pairs(first: Ints, second: Ints) -> Ints:
 
 def unpack_pairs(pairs: Ints) -> tuple[Ints, Ints]:
     return pairs >> 32, pairs & 0xFFFFFFFF
+
+
+def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Sorted, without repeats."""
+    return unpack_pairs(distinct(pack_pairs(first, second)))

@@ -36,6 +36,12 @@ def markdown_code(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
+def markdown_with_code(text: str) -> str:
+    """For our own sentences, which quote code in backticks. Each piece is escaped, whoever wrote the backticks."""
+    pieces = re.findall(r"(?<!\S)`([^`]+)`([,.;:]?)(?!\S)|(\S+)", text)
+    return " ".join(markdown_code(code) + mark if code else markdown(word) for code, mark, word in pieces)
+
+
 def html(text: str) -> str:
     """For an element's content or a quoted attribute."""
     from html import escape

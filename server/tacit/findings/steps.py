@@ -14,9 +14,10 @@ from tacit.conventions.functions import Function, functions, is_readable
 from tacit.conventions.missing import Missing, missing_steps
 from tacit.conventions.usage import table_of
 from tacit.findings.records import Edit, Evidence, Suggestion
+from tacit.findings.search import Read
 from tacit.ranking import tokens
 from tacit.ranking.edits import FileChange
-from tacit.ranking.forest import Forest
+from tacit.ranking.forest import Forest, logistic
 from tacit.ranking.postings import Postings
 from tacit.ranking.query import Query
 from tacit.ranking.tokens import Role
@@ -28,7 +29,6 @@ _MOST_FUNCTIONS = 12
 _MOST_HOLDERS = 250
 _LEAST_SCORE = 0.05
 
-Read = Callable[[list[str]], Mapping[str, str]]
 _functions = lru_cache(16)(functions)
 
 
@@ -44,7 +44,7 @@ def find_steps(query: Query, read: Read, store: Store | None = None) -> list[Sug
 
 def chances(forest: Forest, steps: Sequence[Missing]) -> list[float]:
     rows = np.array([[*step.signals.values()] for step in steps])
-    return [float(chance) for chance in 1 / (1 + np.exp(-forest.predict(forest.select(list(steps[0].signals), rows))))]
+    return [float(chance) for chance in logistic(forest.odds(list(steps[0].signals), rows))]
 
 
 def codebase_of(

@@ -6,18 +6,19 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 from typing import NamedTuple, TypeVar
 
+from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, Symbol, outline, short_name
 
-Sketch = list[int]
+MinHash = list[int]
 """The smallest hashes of a body's pairs of words, in order. Two of them estimate how alike the bodies are."""
 Key = TypeVar("Key")
 
-_SKETCH_SIZE = 32
-_SKETCHED_LENGTH = 6000
+_MINHASH_SIZE = 32
+_HASHED_LENGTH = 6000
 _ALIKE = 0.5
 _TOO_COMMON = 50
 _WORD = re.compile(r"\w+")
@@ -30,8 +31,8 @@ class SymbolDiff(NamedTuple):
     """Those added, removed or changed in more than white space. The rest of the file is `REMAINDER`."""
     renamed: dict[str, str]
     """The old name of each new one. A method of a renamed class is here, though it has not changed."""
-    added: dict[str, Sketch]
-    removed: dict[str, Sketch]
+    added: dict[str, MinHash]
+    removed: dict[str, MinHash]
 
 
 OPAQUE = SymbolDiff([REMAINDER], {}, {}, {})
@@ -68,17 +69,22 @@ class ParsedFile:
     def _lengths_above(self) -> list[int]:
         return [0, *accumulate(map(len, self.lines))]
 
-    def sketch(self, name: str) -> Sketch:
+    def minhash(self, name: str) -> MinHash:
         symbol = self.first[name]
         start, end = (self._lengths_above[line] + line for line in (symbol.first_line - 1, symbol.last_line))
         own = short_name(name)
-        words = [word for word in _WORD.findall(self.text, start, min(end, start + _SKETCHED_LENGTH)) if word != own]
-        return sorted({zlib.crc32(" ".join(pair).encode()) >> 8 for pair in pairwise(["", *words])})[:_SKETCH_SIZE]
+        words = [word for word in _WORD.findall(self.text, start, min(end, start + _HASHED_LENGTH)) if word != own]
+        return sorted({zlib.crc32(" ".join(pair).encode()) >> 8 for pair in pairwise(["", *words])})[:_MINHASH_SIZE]
+
+
+@lru_cache(20)
+def parsed(path: str, text: str) -> ParsedFile:
+    return ParsedFile(grammar_of(path), text)
 
 
 def compare(old: ParsedFile, new: ParsedFile) -> SymbolDiff:
-    added = {name: new.sketch(name) for name in new.first if name not in old.first}
-    removed = {name: old.sketch(name) for name in old.first if name not in new.first}
+    added = {name: new.minhash(name) for name in new.first if name not in old.first}
+    removed = {name: old.minhash(name) for name in old.first if name not in new.first}
     renamed = match(added, removed, {name: short_name(name) for name in (*added, *removed)})
     for name, before in renamed.items():
         del added[name], removed[before]
@@ -86,7 +92,7 @@ def compare(old: ParsedFile, new: ParsedFile) -> SymbolDiff:
     return SymbolDiff([*changed, *removed], renamed, added, removed)
 
 
-def match(added: Mapping[Key, Sketch], removed: Mapping[Key, Sketch], short: Mapping[Key, str]) -> dict[Key, Key]:
+def match(added: Mapping[Key, MinHash], removed: Mapping[Key, MinHash], short: Mapping[Key, str]) -> dict[Key, Key]:
     """The removed symbol that each added one used to be, judged by their bodies and helped by their short names."""
     if not added or not removed:
         return {}
@@ -96,17 +102,17 @@ def match(added: Mapping[Key, Sketch], removed: Mapping[Key, Sketch], short: Map
         for part in (*removed[key], short[key]):
             holders.setdefault(part, []).append(number)
     pairs = []
-    for key, sketch in added.items():
+    for key, minhash in added.items():
         shared: Counter[int] = Counter()
-        for part in (*sketch, short[key]):
+        for part in (*minhash, short[key]):
             if len(some := holders.get(part, ())) <= _TOO_COMMON:
                 shared.update(some)
         for number, _ in shared.most_common(5):
             other = removed[gone[number]]
             same_name = short[key] == short[gone[number]]
             # Bodies of a word or two, such as `pass`, are alike by chance.
-            if same_name or min(len(sketch), len(other)) > 3:
-                pairs.append((_likeness(sketch, other) + 0.25 * same_name, key, gone[number]))
+            if same_name or min(len(minhash), len(other)) > 3:
+                pairs.append((_likeness(minhash, other) + 0.25 * same_name, key, gone[number]))
     matched: dict[Key, Key] = {}
     taken = set()
     for likeness, key, before in sorted(pairs, key=lambda pair: -pair[0]):
@@ -116,6 +122,6 @@ def match(added: Mapping[Key, Sketch], removed: Mapping[Key, Sketch], short: Map
     return matched
 
 
-def _likeness(first: Sketch, second: Sketch) -> float:
-    sample = sorted({*first, *second})[:_SKETCH_SIZE]
+def _likeness(first: MinHash, second: MinHash) -> float:
+    sample = sorted({*first, *second})[:_MINHASH_SIZE]
     return len(set(first).intersection(second, sample)) / len(sample) if sample else 1

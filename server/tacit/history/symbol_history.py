@@ -15,10 +15,10 @@ import numpy as np
 from tacit.common.arrays import Ints, distinct, spans
 from tacit.common.progress import Progress, silent
 from tacit.history.history import History
-from tacit.history.symbol_edits import Sketch, SymbolDiff, match
+from tacit.history.symbol_edits import MinHash, SymbolDiff, match
 from tacit.history.symbol_reader import SymbolReader
 from tacit.rules.transactions import Transactions
-from tacit.source.symbols import short_name
+from tacit.source.symbols import REMAINDER, short_name
 
 _MOVES_FOLLOWED = 3
 _LARGEST_MOVE = 100
@@ -103,6 +103,10 @@ class SymbolHistory:
         return trace
 
 
+def artifact_name(path: str, symbol: str) -> str:
+    return path if symbol == REMAINDER else f"{path}::{symbol}"
+
+
 def joined(parts: Iterable[Ints]) -> Ints:
     return distinct(np.concatenate([np.zeros(0, np.int64), *parts]))
 
@@ -131,10 +135,10 @@ def _step_back(
 
 def moves(edits: dict[int, SymbolDiff]) -> dict[Artifact, Artifact]:
     """Where each symbol that came from another of these files used to be."""
-    removed: dict[Artifact, Sketch] = {
-        Artifact(file, name): sketch for file, edit in edits.items() for name, sketch in edit.removed.items()
+    removed: dict[Artifact, MinHash] = {
+        Artifact(file, name): minhash for file, edit in edits.items() for name, minhash in edit.removed.items()
     }
     if not removed:
         return {}
-    added = {Artifact(file, name): sketch for file, edit in edits.items() for name, sketch in edit.added.items()}
+    added = {Artifact(file, name): minhash for file, edit in edits.items() for name, minhash in edit.added.items()}
     return match(added, removed, {artifact: short_name(artifact.name) for artifact in (*added, *removed)})

@@ -1,6 +1,5 @@
 """Explanations and lists in Markdown. They use no tables, which some editors leave raw."""
 
-import re
 from collections.abc import Sequence
 
 from tacit.common import escape
@@ -35,12 +34,17 @@ class Writer:
 
     def answer(self, answer: Answer) -> str:
         sections = [self.finding(answer, finding) for finding in answer.findings]
-        return _paragraphs(*sections, *(_prose(wording.sentence(note)) for note in answer.notes))
+        return _paragraphs(*sections, *(escape.markdown_with_code(wording.sentence(note)) for note in answer.notes))
 
     def finding(self, answer: Answer, finding: Finding) -> str:
         best = finding.best
         reasons = (
-            "\n".join([_prose(wording.sentence(each.text)), *map(_commit, each.commits[:COMMITS_FOR_A_REASON])])
+            "\n".join(
+                [
+                    escape.markdown_with_code(wording.sentence(each.text)),
+                    *map(_commit, each.commits[:COMMITS_FOR_A_REASON]),
+                ]
+            )
             for each in wording.reasons(finding)
         )
         heading = f"### {escape.markdown(wording.title(finding))} ({wording.strength(answer, best)})"
@@ -58,12 +62,6 @@ class Writer:
             f"The first changed in {coupling.first_total:,}, and the second in {coupling.second_total:,}.",
             "\n".join(map(_commit, coupling.commits)),
         )
-
-
-def _prose(text: str) -> str:
-    """Our sentences quote code in backticks. Each piece is escaped, whoever wrote the backticks."""
-    pieces = re.findall(r"(?<!\S)`([^`]+)`([,.;:]?)(?!\S)|(\S+)", text)
-    return " ".join(escape.markdown_code(code) + mark if code else escape.markdown(word) for code, mark, word in pieces)
 
 
 def _commit(commit: PastCommit) -> str:

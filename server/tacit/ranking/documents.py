@@ -6,6 +6,7 @@ import os
 import re
 import struct
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tacit.common.progress import Progress
 from tacit.git.files import present_blobs, read_blobs
@@ -15,13 +16,22 @@ from tacit.history.cached import read_through
 from tacit.ranking import tokens
 from tacit.ranking.edits import LONGEST_DIFF, as_text
 from tacit.ranking.form import DIMENSIONS, form
+from tacit.ranking.past_hunks import pack_hunks
 from tacit.ranking.tokens import Role
 from tacit.store import Store
 
 _PARTS_OF_A_PATCH = [re.compile(rb"\n%b([^\r\n]*)" % start) for start in (b"-", rb"\+", b" ", rb"@@[^@\n]*@@")]
 _OFTEN = 5
-_SIZES = struct.Struct("<II")
-_FORM = struct.Struct(f"<{DIMENSIONS}f")
+_SIZES = struct.Struct("<III")
+_NOTE = struct.Struct(f"<{DIMENSIONS + 1}f")
+
+
+class Patch(NamedTuple):
+    path: str
+    tokens: bytes
+    note: bytes
+    """Its form, and how many hunks it has."""
+    hunks: bytes
 
 
 def blob_tokens(repository: Repository, store: Store, blobs: Iterable[str], progress: Progress) -> dict[str, bytes]:
@@ -36,14 +46,14 @@ def blob_tokens(repository: Repository, store: Store, blobs: Iterable[str], prog
 
 def patch_tokens(
     repository: Repository, store: Store, commits: Iterable[str], progress: Progress
-) -> Iterator[tuple[str, list[tuple[str, bytes, bytes]]]]:
-    """For each commit, each file's path, tokens and form."""
+) -> Iterator[tuple[str, list[Patch]]]:
+    """For each commit, its files."""
 
     def compute(missing: Sequence[str]) -> dict[str, bytes]:
         readable = _with_blobs(repository, missing) if repository.config().partial else missing
         return {sha: b"".join(map(_encode, patches)) for sha, patches in read_patches(repository, readable)}
 
-    found = read_through(store, "patch-tokens/3", commits, compute, "Reading recent changes", progress, 320)
+    found = read_through(store, "patch-tokens/6", commits, compute, "Reading recent changes", progress, 320)
     return ((sha, list(_decode(value))) for sha, value in found.items())
 
 
@@ -83,16 +93,19 @@ def _encode(patch: tuple[str, bytes]) -> bytes:
             (tokens.names(scopes), Role.SCOPE),
         ]
     )
-    shape = _FORM.pack(*form(removed, added, len(old_names ^ new_names)))
-    return _SIZES.pack(len(path), len(packed)) + shape + path + packed
+    rows = pack_hunks(hunks)
+    note, joined = _NOTE.pack(*form(removed, added, len(old_names ^ new_names)), len(rows)), b"".join(rows)
+    return _SIZES.pack(len(path), len(packed), len(joined)) + note + path + packed + joined
 
 
-def _decode(value: bytes) -> Iterator[tuple[str, bytes, bytes]]:
+def _decode(value: bytes) -> Iterator[Patch]:
     end = 0
     while end < len(value):
-        path_size, size = _SIZES.unpack_from(value, end)
-        form_at = end + _SIZES.size
-        path_at = form_at + _FORM.size
+        path_size, tokens_size, hunks_size = _SIZES.unpack_from(value, end)
+        note_at = end + _SIZES.size
+        path_at = note_at + _NOTE.size
         tokens_at = path_at + path_size
-        end = tokens_at + size
-        yield os.fsdecode(value[path_at:tokens_at]), value[tokens_at:end], value[form_at:path_at]
+        hunks_at = tokens_at + tokens_size
+        end = hunks_at + hunks_size
+        path = os.fsdecode(value[path_at:tokens_at])
+        yield Patch(path, value[tokens_at:hunks_at], value[note_at:path_at], value[hunks_at:end])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -31,31 +31,21 @@ class Forest:
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str) -> Forest:
         return cls(**{field.name: arrays[f"{prefix}.{field.name}"] for field in fields(cls)})
 
-    def select(self, names: Sequence[str], matrix: Floats) -> Floats:
-        """The columns that these trees were trained on, in their order."""
+    def odds(self, names: Sequence[str], matrix: Floats) -> Floats:
+        """Log odds for each row. The matrix has a column for each of `names`, in any order."""
+        if not len(matrix):
+            return np.zeros(0)
         column = {name: number for number, name in enumerate(names)}
-        return matrix[:, [column[name] for name in self.names.tolist()]]
-
-    def predict(self, rows: Floats) -> Floats:
-        """Log odds."""
-        *_, leaves = self._descend(rows)
-        total: Floats = self.value.take(leaves).sum(axis=1, dtype=float)
+        flat = np.ascontiguousarray(matrix[:, [column[name] for name in self.names.tolist()]], np.float32).ravel()
+        row_starts = np.arange(len(matrix))[:, None] * len(self.names)
+        nodes: Ints = np.broadcast_to(self.roots, (len(matrix), len(self.roots)))
+        for _ in range(int(self.depth)):
+            values = flat.take(self.feature.take(nodes) + row_starts)
+            nodes = self.left.take(nodes) + (values > self.threshold.take(nodes))
+        total: Floats = self.value.take(nodes).sum(axis=1, dtype=float)
         return total
 
-    def explain(self, rows: Floats) -> Floats:
-        """How far each feature moved each row's log odds on the way down the trees."""
-        nodes = np.stack(list(self._descend(rows)))
-        cell = np.arange(len(rows))[:, None] * len(self.names) + self.feature[nodes[:-1]]
-        moved = np.bincount(cell.ravel(), np.diff(self.value[nodes], axis=0).ravel(), rows.size)
-        return moved.reshape(rows.shape).astype(float)
 
-    def _descend(self, rows: Floats) -> Iterator[Ints]:
-        flat = np.ascontiguousarray(rows, np.float32).ravel()
-        row_starts = np.arange(len(rows))[:, None] * rows.shape[1]
-        nodes: Ints = np.broadcast_to(self.roots, (len(rows), len(self.roots)))
-        yield nodes
-        for _ in range(int(self.depth)):
-            nodes = self.left.take(nodes) + (
-                flat.take(self.feature.take(nodes) + row_starts) > self.threshold.take(nodes)
-            )
-            yield nodes
+def logistic(odds: Floats) -> Floats:
+    chance: Floats = 1 / (1 + np.exp(-odds))
+    return chance

@@ -11,23 +11,23 @@ import numpy as np
 from tacit.common.arrays import Ints, no_ints, offsets
 from tacit.history.names import Names
 from tacit.ranking import tokens
-from tacit.ranking.paths import Traits, traits
 from tacit.ranking.tokens import Role
+from tacit.ranking.traits import Traits, traits
 from tacit.store import Store
 
-_KIND = "paths/1"
+_KIND = "paths/2"
 _WORTH_SAVING = 50
-_NAMES = ("folders", "shelves", "stems")
+_NAMES = ("folders", "categories", "stems")
 
 
 @dataclass(frozen=True)
 class PathTable:
     folders: Names = field(default_factory=Names)
-    shelves: Names = field(default_factory=Names)
+    categories: Names = field(default_factory=Names)
     stems: Names = field(default_factory=Names)
     kind: Ints = field(default_factory=no_ints)
     folder: Ints = field(default_factory=no_ints)
-    shelf: Ints = field(default_factory=no_ints)
+    category: Ints = field(default_factory=no_ints)
     stem: Ints = field(default_factory=no_ints)
     token_starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
     token_bytes: Ints = field(default_factory=lambda: np.zeros(0, np.uint8))
@@ -52,11 +52,11 @@ class PathTable:
         packed = [_tokens(row) for row in new]
         return PathTable(
             self.folders,
-            self.shelves,
+            self.categories,
             self.stems,
             np.append(self.kind, [row.kind for row in new]),
             np.append(self.folder, self.folders.add_all(row.folder for row in new)),
-            np.append(self.shelf, self.shelves.add_all(row.shelf for row in new)),
+            np.append(self.category, self.categories.add_all(row.category for row in new)),
             np.append(self.stem, self.stems.add_all(row.stem.hex() for row in new)),
             np.append(self.token_starts, self.token_starts[-1] + offsets([len(some) for some in packed])[1:]),
             np.append(self.token_bytes, np.frombuffer(b"".join(packed), np.uint8)),

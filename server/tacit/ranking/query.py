@@ -9,7 +9,7 @@ import numpy as np
 from tacit.common.arrays import Floats, Ints
 from tacit.ranking.edits import FileChange
 from tacit.ranking.index import Index
-from tacit.ranking.paths import traits
+from tacit.ranking.traits import traits
 
 MOST_EDITS = 60
 """Files of one change that are studied. The others are only kept out of the answer."""
@@ -29,6 +29,8 @@ class Query:
         """The files that could be suggested."""
         self.overlaps = np.bincount(index.recent_ago, self.holds[index.recent_file], len(index.recent))
         """How many of the changed files each recent commit changed."""
+        self.changes = edits
+        """All of them, where `edits` has those that are studied."""
         self.total = len(edits)
         # Files with a past say more than new ones, such as a folder of build output that nothing ignores.
         self.edits = sorted(edits, key=lambda edit: (edit.old is None, edit.path))[:MOST_EDITS]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from zlib import crc32
@@ -12,9 +12,11 @@ from zlib import crc32
 import numpy as np
 
 from tacit.common.arrays import Ints
+from tacit.source.words import split_identifier
 
 SHORTEST = 3
 LAYOUT = b" \t{;"
+LINE_END = b"\1"
 _SHORTEST_LINE = 10
 _MOST_PARTS = 8
 
@@ -37,12 +39,12 @@ def _keeping(extra: bytes) -> bytes:
 
 
 _CHUNKS = _keeping(b".-")
+_CHUNK_LINES = _keeping(b".-\n")
 _NAMES = _keeping(b"")
 # Only single characters repeat possessively: for a group, Python before 3.11.5 gives wrong matches.
 _VERSION = re.compile(rb"(?<![0-9])[0-9]++(?:\.[0-9]++)+")
 _SPELLED = re.compile(rb"[\w\x80-\xff]{3,80}")
 _CALLED = re.compile(rb"\b(?:\w++(?=\()|(?:(?<=\w\.)|(?<=->)|(?<=::))\w++|[A-Z][A-Z0-9]*+_\w++)")
-_WORD = re.compile(rb"[A-Z]+(?![a-z])|[A-Z]?[a-z\x80-\xff]+|[0-9]+")
 _MODIFIER = (
     rb"(?:pub(?:\(\w+\))?|export|default|async|public|private|protected|internal|static|final|abstract"
     rb"|unsafe|const|typedef|override|open|data|sealed|local|suspend|inline)"
@@ -52,11 +54,30 @@ _DEFINITION = re.compile(
     rb"\n(?:[ \t]*+(?:%b )*%b +(?:\([^)\n]*+\) *|self\.)?(\w+)" % (_MODIFIER, _KEYWORD)
     + rb"|(?:[ \t]++(?=public |private |protected |static |pub )|(?=[A-Za-z_]))([^\n(=]{3,120}+)(?:(?<=\w)\(|= ))"
 )
+HEAD = re.compile(rb"\n(?:[A-Za-z_$]|##+ |[ \t]++(?:(?:%b )*%b |public |private |protected ))" % (_MODIFIER, _KEYWORD))
+"""The start of a line that opens a function or a section, much as git sees it."""
+_HEAD_END = re.compile(rb"[=:{]|(?<=\w)\(")
+
+
+def head_token(line: bytes) -> int:
+    """Names a function by the start of its first line, so that it is the same after its parameters change."""
+    return crc32(_HEAD_END.split(line.strip()[:60], 1)[0].translate(None, LAYOUT))
 
 
 def fold(text: bytes) -> bytes:
     """`max_retries`, `maxRetries` and `MAX_RETRIES` are one name."""
     return text.lower().replace(b"_", b"")
+
+
+def names_by_line(text: bytes) -> Iterator[tuple[list[bytes], Sequence[int]]]:
+    """As `names`, short ones too, in runs with a `LINE_END` after each of some lines, and those lines' numbers."""
+    chunks = text.replace(b"->", b" ").translate(_CHUNK_LINES, b"_")
+    rows, end = chunks.split(b"\n"), b" %b " % LINE_END
+    yield chunks.replace(b".", b" ").replace(b"-", b" ").replace(b"\n", end).split(), range(len(rows))
+    hyphenated = [number for number, row in enumerate(rows) if 45 in row]
+    yield end.join([rows[number] for number in hyphenated]).replace(b".", b" ").replace(b"-", b"").split(), hyphenated
+    dotted = [number for number, row in enumerate(rows) if 46 in row and _VERSION.search(row)]
+    yield [found for number in dotted for found in (*_VERSION.findall(rows[number]), LINE_END)], dotted
 
 
 def names(text: bytes) -> set[bytes]:
@@ -107,7 +128,7 @@ def parts(text: bytes) -> set[bytes]:
 
 
 def split(name: bytes) -> list[bytes]:
-    return [word.lower() for word in _WORD.findall(name)]
+    return " ".join(split_identifier(name.decode(errors="replace"))).encode().lower().split()
 
 
 def hashed(items: Collection[bytes], role: Role = Role.NAME) -> Ints:

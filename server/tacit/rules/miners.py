@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from tacit.common.arrays import Ints, distinct
+from tacit.common.arrays import Ints, distinct, pack_pairs, unpack_pairs
 from tacit.rules.transactions import Transactions
 
 Antecedents = list[tuple[tuple[int, ...], Ints]]
@@ -65,9 +65,9 @@ def mine(transactions: Transactions, query: Ints | Sequence[int], miner: str) ->
     antecedents = MINERS[miner](transactions, asked.tolist())
     counts = np.array([len(holders) for _, holders in antecedents], np.int64)
     members, owner = transactions.members(np.concatenate([counts[:0], *(holders for _, holders in antecedents)]))
-    pairs = members.astype(np.int64) << 32 | np.repeat(np.arange(len(counts)), counts)[owner]
+    pairs = pack_pairs(members, np.repeat(np.arange(len(counts)), counts)[owner])
     pairs, together = np.unique(pairs[~np.isin(members, asked)], return_counts=True)
-    consequent, antecedent = pairs >> 32, pairs & 0xFFFFFFFF
+    consequent, antecedent = unpack_pairs(pairs)
     total = int(np.count_nonzero(transactions.sizes))
     return Rules(
         antecedents, antecedent, consequent, together, counts[antecedent], transactions.counts[consequent], total

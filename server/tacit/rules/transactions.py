@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tacit.common.arrays import Ints, distinct, offsets, spans
+from tacit.common.arrays import Ints, distinct_pairs, offsets, pack_pairs, spans, unpack_pairs
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,10 @@ class Transactions:
     @classmethod
     def from_pairs(cls, transaction: Ints, artifact: Ints, transactions: int, artifacts: int) -> Transactions:
         """Pairs may come in any order, and may repeat."""
-        pairs = distinct(transaction.astype(np.int64) << 32 | artifact)
-        transaction, artifact = pairs >> 32, pairs & 0xFFFFFFFF
+        transaction, artifact = distinct_pairs(transaction, artifact)
         sizes = np.bincount(transaction, minlength=transactions)
         counts = np.bincount(artifact, minlength=artifacts)
-        holders = np.sort(artifact << 32 | transaction) & 0xFFFFFFFF
+        _, holders = unpack_pairs(np.sort(pack_pairs(artifact, transaction)))
         return cls(offsets(sizes), artifact, sizes, offsets(counts), holders, counts)
 
     @classmethod

@@ -14,7 +14,7 @@ MOST_TERMS = 32
 _CHAIN = re.compile(r"(?<![\w\\%])[^\W\d]\w{0,79}(?:(?:\??\.|->|::)[^\W\d]\w{0,79}){0,8}(?:!? ?\()?")
 _LINK = re.compile(r"(\??\.|->|::)")
 _LETTERS = re.compile(r"[^\W\d_]+")
-_CASE_CHANGE = re.compile(r"(?<=[^\WA-ZÀ-Þ])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ-Þ])(?=[A-ZÀ-Þ][^\WA-ZÀ-Þ])")
+_PART = re.compile(r"[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+|\d+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ications?|ations?|ions?|iers?|ied|ies|ings?|[eo]rs?|ed|es|(?<!s)s|e|y)$")
 _STOP_WORDS = frozenset(
     """
@@ -59,8 +59,13 @@ def spelling(term: str) -> str:
     return term.removeprefix(NAME).removesuffix("(")
 
 
+def split_identifier(identifier: str) -> list[str]:
+    """Its words and numbers, as they are written: `parseXMLFile2` gives "parse", "XML", "File" and "2"."""
+    return _PART.findall(identifier)
+
+
 def _parts(identifier: str) -> list[str]:
-    return [part.lower() for run in _LETTERS.findall(identifier) for part in _CASE_CHANGE.split(run)]
+    return [part.lower() for part in split_identifier(identifier) if not part.isdigit()]
 
 
 @lru_cache(maxsize=1 << 15)

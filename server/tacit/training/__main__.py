@@ -1,24 +1,23 @@
-"""Retrains the shipped models from the recent commits of some repositories."""
+"""Retrains the shipped judge from the recent commits of some repositories."""
 
 import argparse
 from pathlib import Path
 
-from tacit.ranking.model import SHIPPED
-from tacit.training import files, symbols
-from tacit.training.samples import collect
+from tacit.findings.judge import SHIPPED
+from tacit.training import fitting
+from tacit.training.samples import file_samples, line_samples
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tacit.training", description=__doc__)
     parser.add_argument("repositories", nargs="+", type=Path, help="work trees with their whole history")
-    parser.add_argument("--level", choices=("file", "symbol"), help="train only this model")
-    parser.add_argument("--commits", type=int, default=1400, help="of each repository, for files (default: 1400)")
-    parser.add_argument("--symbol-commits", type=int, default=400, help="the same for symbols (default: 400)")
+    parser.add_argument("--commits", type=int, default=1200, help="of each repository, for files (default: 1200)")
+    parser.add_argument("--line-commits", type=int, default=400, help="the same for lines (default: 400)")
     arguments = parser.parse_args()
-    if arguments.level != "symbol":
-        files.fit([collect(folder, arguments.commits) for folder in arguments.repositories]).save(SHIPPED)
-    if arguments.level != "file":
-        symbols.train(arguments.repositories, arguments.symbol_commits)
+    files = [file_samples(folder, arguments.commits) for folder in arguments.repositories]
+    pairs = zip(arguments.repositories, fitting.file_orders(files), strict=True)
+    lines = [line_samples(folder, arguments.line_commits, order) for folder, order in pairs]
+    fitting.judge(fitting.file_order(files), lines).save(SHIPPED)
 
 
 if __name__ == "__main__":

@@ -107,7 +107,7 @@ def codebase_at(repository: Repository, store: Store, commit: str | None) -> Cod
         list(enumerate(blobs.values())), lambda keys: ((key, [Entry(key[0], found.get(key[1], b""))]) for key in keys)
     )
 
-    def read(paths: list[str]) -> dict[str, str]:
+    def read(paths: Sequence[str]) -> dict[str, str]:
         texts = dict(read_blobs(repository, (blobs[path] for path in paths)))
         return {path: as_text(texts.get(blobs[path], b"")) for path in paths}
 
@@ -125,12 +125,13 @@ def fit(cases: Sequence[Case]) -> Forest:
     weights = np.array([odds if case.commit and not case.withheld else 1 for case, _ in found], float)
     directions = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
     options = {
+        "trees": 200,
         "num_leaves": 12,
         "min_sum_hessian_in_leaf": 1,
         "feature_fraction": 0.5,
         "monotone_constraints": directions,
     }
-    return grow(names, rows, labels, weights, 200, options=options)
+    return grow(names, rows, labels, weights, None, options)
 
 
 def main() -> None:

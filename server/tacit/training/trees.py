@@ -34,14 +34,13 @@ def grow(
     rows: Floats,
     labels: Flags,
     weights: Floats,
-    trees: int,
-    start: Floats | None = None,
-    options: Mapping[str, object] | None = None,
+    start: Floats | None,
+    options: Mapping[str, Any],
 ) -> Forest:
     """Trees that predict log odds, or what to add to those in `start`."""
-    settings = {**_DEFAULTS, **(options or {})}
+    settings = {**_DEFAULTS, **{name: value for name, value in options.items() if name != "trees"}}
     data = lightgbm.Dataset(rows, labels, weight=weights, init_score=start)
-    grown = lightgbm.train(settings, data, trees).dump_model()["tree_info"]
+    grown = lightgbm.train(settings, data, int(options["trees"])).dump_model()["tree_info"]
     nodes: list[Any] = [tree["tree_structure"] for tree in grown]
     depths = [0] * len(nodes)
     left = []

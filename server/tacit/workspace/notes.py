@@ -31,9 +31,13 @@ def caveats(
         yield f"this clone is shallow, with {counted(len(history), 'commit')}; `git fetch --unshallow` gets the rest"
     elif history.unread:
         yield f"{counted(history.unread, 'commit')} of {len(history):,} not read"
+    if change.merging:
+        yield "a merge is in progress, so only what one side broke for the other is looked for"
+        return
     if change.bulk:
         studied = f", and only {MOST_EDITS} of them were studied" if len(change.edits) > MOST_EDITS else ""
-        yield f"{counted(len(change.edits), 'file')} changed: above {settings.largest_commit} nothing alerts{studied}"
+        changed = counted(len(change.edits), "file")
+        yield f"{changed} changed: above {settings.largest_commit} only leftovers alert{studied}"
     else:
         for edit in change.edits:
             if edit.new == "" and is_oversized(root, edit.path):
@@ -41,4 +45,4 @@ def caveats(
     if empty and all(edit.old is None for edit in change.edits):
         yield "the changed files are new, so they have no history"
     elif empty:
-        yield f"nothing in {counted(len(history), 'commit')} points to another file"
+        yield f"nothing in {counted(len(history), 'commit')} points to another place"

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,13 +13,17 @@ import numpy as np
 from tacit.common.arrays import Ints
 from tacit.common.errors import TacitError
 from tacit.common.progress import Progress, silent
+from tacit.findings.partners import SHOWN_COMMITS
+from tacit.findings.reading import BlobTexts
 from tacit.findings.records import Answer, Coupling, PastCommit
 from tacit.git.repository import Repository
 from tacit.history.history import History
 from tacit.history.records import read_records
+from tacit.ranking.edits import as_text
 from tacit.ranking.index import Index
-from tacit.ranking.reasons import SHOWN_COMMITS
+from tacit.ranking.query import MOST_EDITS
 from tacit.settings.schema import Settings
+from tacit.source.text import read_inside
 from tacit.store import Store
 from tacit.workspace.advice import Adviser
 from tacit.workspace.change import Change
@@ -36,7 +41,7 @@ _LEAST_CONFIDENCE = 0.2
 
 def answer_without_index(change: Change, settings: Settings) -> Answer | None:
     """The answer to a change that leaves nothing to ask."""
-    reason = obstacle(change)
+    reason = None if change.merge_sides and not settings.algorithm else obstacle(change)
     return Answer(change.paths, (), (reason,), calibrated=not settings.algorithm) if reason else None
 
 
@@ -54,18 +59,19 @@ class IndexSnapshot:
     ) -> Answer:
         """The whole answer, for the editor and the command line alike. The change's base is this snapshot's commit."""
         root, miner = self.repository.root, self.settings.algorithm
-        adviser = Adviser(root, self.settings, change, self.describe, 0)
-        if level == "symbol":
-            adviser = self._symbols.adviser(adviser, progress)
-        if miner:
-            found = tuple(adviser.mined(self.history, miner, top))
-        else:
+        read = partial(self._saved_texts if change.named else self._texts.read, self.history.tree)
+        adviser = Adviser(self.settings, change, read, self.describe, self.store)
+        if not miner:
             assert self.index
-            found = tuple(adviser.learned(self.index, top))
-        found = tuple(replace(one, finding=n, key=f"{one.path}::{one.symbol}") for n, one in enumerate(found, 1))
+            found = adviser.learned(self.index, level, top)
+        elif level == "symbol":
+            symbols = self._symbols.history(self.history)
+            found = adviser.mined(adviser.miner(miner).symbols(symbols, change.edits[:MOST_EDITS], read, progress), top)
+        else:
+            found = adviser.mined(adviser.miner(miner).files(self.history, change.edits), top)
         shallow = bool(self.repository.shallow_boundary())
         notes = caveats(root, change, self.history, self.settings, shallow, empty=not found)
-        return Answer(change.paths, found, tuple(notes), calibrated=not miner)
+        return Answer(change.paths, tuple(found), tuple(notes), calibrated=not miner)
 
     def why(self, first: str, second: str) -> Coupling:
         """Each side is a path, or `path::symbol`."""
@@ -93,12 +99,7 @@ class IndexSnapshot:
 
     def symbol_partners(self, path: str, progress: Progress = silent) -> dict[str, list[Coupling]]:
         """The same for each symbol of a file that has any. It parses the file's recent commits."""
-        from tacit.source.symbols import symbols
-        from tacit.source.text import decode, read_inside
-
-        self._symbols.prepare(self.history, path, progress)
-        names = (each.name for each in symbols(path, decode(read_inside(self.repository.root, path) or b"")))
-        return {name: found for name in names if (found := self._symbols.partners(path, name, self.settings))}
+        return self._symbols.partners(self.history, path, self.settings, progress)
 
     def describe(self, places: Ints, most: int = SHOWN_COMMITS) -> tuple[PastCommit, ...]:
         """The last `most` of these commits, last first."""
@@ -106,6 +107,14 @@ class IndexSnapshot:
         for sha, record in read_records(self.repository, self.store, [sha for sha in shas if sha not in known]):
             known[sha] = PastCommit(sha, record.subject, record.name, record.time)
         return tuple(known[sha] for sha in shas if sha in known)
+
+    def _saved_texts(self, _: object, paths: Sequence[str]) -> dict[str, str]:
+        """A change that is given as paths leaves out other files that may have been edited."""
+        return {path: as_text(read_inside(self.repository.root, path) or b"") for path in paths}
+
+    @cached_property
+    def _texts(self) -> BlobTexts:
+        return BlobTexts(self.repository)
 
     @cached_property
     def _described(self) -> dict[str, PastCommit]:

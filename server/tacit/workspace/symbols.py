@@ -8,37 +8,32 @@ import numpy as np
 
 from tacit.common.arrays import Ints
 from tacit.common.errors import TacitError
-from tacit.common.progress import Progress, silent
+from tacit.common.progress import Progress
 from tacit.common.spelling import unknown
 from tacit.findings.records import Coupling, PastCommit
 from tacit.git.repository import Repository
 from tacit.history.history import History
-from tacit.history.symbol_history import Artifact, SymbolHistory, joined
+from tacit.history.symbol_edits import parsed
+from tacit.history.symbol_history import Artifact, SymbolHistory, artifact_name, joined
 from tacit.history.symbol_reader import SymbolReader
-from tacit.ranking.symbols.contents import version_of
-from tacit.ranking.symbols.reasons import artifact_name
 from tacit.settings.schema import Settings
 from tacit.source.languages import grammar_of
 from tacit.source.symbols import REMAINDER, short_name
 from tacit.store import Store
-from tacit.workspace.advice import Adviser
-from tacit.workspace.symbol_advice import SymbolAdviser
 
 _CHANGES_IN_WHY = 2000
 _CHANGES_IN_A_HOVER = 120
 _PARTNERS = 5
 _LEAST_TOGETHER = 3
 _LEAST_CONFIDENCE = 0.3
-_KEPT_FILES = 200
 
 
 class Symbols:
     def __init__(self, repository: Repository, store: Store) -> None:
         self.reader = SymbolReader(repository, store)
-        self._partners: dict[str, tuple[str | None, dict[str, list[tuple[str, Coupling]]]]] = {}
 
-    def adviser(self, files: Adviser, progress: Progress = silent) -> SymbolAdviser:
-        return SymbolAdviser(**vars(files), reader=self.reader, progress=progress)
+    def history(self, history: History) -> SymbolHistory:
+        return SymbolHistory(history, self.reader)
 
     def why(
         self, history: History, first: str, second: str, describe: Callable[[Ints], tuple[PastCommit, ...]]
@@ -50,17 +45,12 @@ class Symbols:
         total = int(np.count_nonzero(history.transactions.sizes))
         return Coupling(first, second, len(shared), len(one), len(other), total, describe(shared))
 
-    def partners(self, path: str, symbol: str, settings: Settings) -> list[Coupling]:
-        """What usually changes with a symbol, as far as `prepare` has found. It never waits."""
-        found = self._partners.get(path, (None, {}))[1].get(symbol, [])
-        return [each for other, each in found if not (settings.ignores(other) or settings.mutes(path, other))][
-            :_PARTNERS
-        ]
-
-    def prepare(self, history: History, path: str, progress: Progress = silent) -> None:
-        """Finds the partners of a file's symbols. All of their counts are among that file's newest commits."""
-        if path not in history.tree or not grammar_of(path) or self._partners.get(path, (None,))[0] == history.commit:
-            return
+    def partners(
+        self, history: History, path: str, settings: Settings, progress: Progress
+    ) -> dict[str, list[Coupling]]:
+        """What usually changes with each symbol of a file. All of the counts are among that file's newest commits."""
+        if path not in history.tree or not grammar_of(path):
+            return {}
         symbols, file = SymbolHistory(history, self.reader), history.file_of(path)
         own = symbols.of_file(file, _CHANGES_IN_A_HOVER)
         places = symbols.place[own][history.transactions.sizes[symbols.place[own]] > 0]
@@ -74,15 +64,16 @@ class Symbols:
                 pairs += [(number, other, int(together[other])) for other in usual.tolist() if other != number]
         paths = {history.paths[artifacts[other].file] for _, other, _ in pairs} & history.tree.keys()
         texts = symbols.texts(filter(grammar_of, paths))
-        living = {each: version_of(each, texts.get(each, "")).digests for each in paths}
-        found: dict[str, list[tuple[str, Coupling]]] = {}
+        living = {each: parsed(each, texts.get(each, "")).digests for each in paths}
+        found: dict[str, list[Coupling]] = {}
         for number, other, count in sorted(pairs, key=lambda pair: -pair[2]):
             name, home, partner = artifacts[number].name, history.paths[artifacts[other].file], artifacts[other].name
-            if partner in living.get(home, ()) and (home, partner) != (path, REMAINDER):
+            wanted = not (settings.ignores(home) or settings.mutes(path, home))
+            if wanted and partner in living.get(home, ()) and (home, partner) != (path, REMAINDER):
                 names = artifact_name(path, name), artifact_name(home, partner)
                 total, other_total = transactions.counts[[number, other]].tolist()
-                found.setdefault(name, []).append((home, Coupling(*names, count, total, other_total, len(places), ())))
-        self._partners = dict([*self._partners.items()][-_KEPT_FILES:]) | {path: (history.commit, found)}
+                found.setdefault(name, []).append(Coupling(*names, count, total, other_total, len(places), ()))
+        return {name: some[:_PARTNERS] for name, some in found.items()}
 
 
 def _commits_of(symbols: SymbolHistory, written: str) -> tuple[str, Ints]:
@@ -93,7 +84,7 @@ def _commits_of(symbols: SymbolHistory, written: str) -> tuple[str, Ints]:
     path, _, name = written.partition("::")
     if not grammar_of(path):
         raise TacitError(f"{path} is in no language that Tacit can parse, so name the file alone")
-    names = version_of(path, symbols.texts({path} & history.tree.keys()).get(path, "")).first
+    names = parsed(path, symbols.texts({path} & history.tree.keys()).get(path, "")).first
     dotted = name.replace("::", ".")
     meant = (
         [name] if name in names else [each for each in names if dotted in (each.partition("(")[0], short_name(each))]

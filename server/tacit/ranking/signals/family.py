@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.common.arrays import Floats, Ints, distinct, spans
+from tacit.common.arrays import Floats, Ints, distinct_pairs, spans
 from tacit.ranking.query import Columns, Query
 
 _OWN_DEPTH = 30
@@ -23,7 +23,7 @@ class Family:
         return {**{name: values[candidates] for name, values in self.by_file.items()}, **self.overall}
 
 
-class Ballot:
+class Votes:
     """Past commits that resemble the change in some way, voting for the other files that they changed."""
 
     def __init__(self, query: Query, commits: Ints) -> None:
@@ -35,20 +35,20 @@ class Ballot:
         self.overlap = np.bincount(self.voter, query.holds[self.file], len(commits))
         self.others = np.bincount(self.voter, query.open[self.file], len(commits))
 
-    def count(self, family: Family, name: str, weights: Floats, doubt: float) -> None:
-        """`doubt` is the weight of an imagined commit that votes for nothing, so that one commit is not certainty."""
-        total = weights.sum() + doubt
+    def count(self, family: Family, name: str, weights: Floats, smoothing: float) -> None:
+        """`smoothing` weighs an imagined commit that votes for nothing, so that one commit is not certainty."""
+        total = weights.sum() + smoothing
         family.by_file[name] = self.query.tally(self.file, (weights / total)[self.voter])
-        family.overall[f"{name}_weight"] = total - doubt
+        family.overall[f"{name}_weight"] = total - smoothing
         family.overall[f"{name}_complete"] = weights[self.others == 0].sum() / total
         family.overall[f"{name}_others"] = (weights * self.others).sum() / total
 
-    def count_groups(self, family: Family, name: str, weights: Floats, group: Ints, doubt: float) -> None:
+    def count_groups(self, family: Family, name: str, weights: Floats, group: Ints, smoothing: float) -> None:
         """How often these commits changed some file of each file's group, whichever it was."""
         outside = ~self.query.holds[self.file]
-        pairs = distinct(self.voter[outside] << 32 | group[self.file[outside]])
-        share = np.bincount(pairs & 0xFFFFFFFF, weights[pairs >> 32], int(group.max(initial=0)) + 1)
-        family.by_file[name] = share[group[: self.query.index.size]] / (weights.sum() + doubt)
+        voter, groups = distinct_pairs(self.voter[outside], group[self.file[outside]])
+        share = np.bincount(groups, weights[voter], int(group.max(initial=0)) + 1)
+        family.by_file[name] = share[group[: self.query.index.size]] / (weights.sum() + smoothing)
 
 
 class OwnPast:

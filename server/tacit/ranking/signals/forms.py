@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from tacit.common.arrays import Floats, Ints
-from tacit.ranking.paths import Kind
 from tacit.ranking.query import Columns, Query
-from tacit.ranking.signals.family import Ballot, Family
+from tacit.ranking.signals.family import Family, Votes
+from tacit.source.paths import Kind
 
 _MOST_COMPARED = 8
 _UNSEEN_LIKENESS = 0.3
@@ -29,10 +29,10 @@ class Forms(Family):
         guessed = _UNSEEN_LIKENESS * index.unseen * query.overlaps
         shared = (np.bincount(past.ago[same], likeness, len(index.recent)) + guessed) / len(query.edits)
         ago = np.flatnonzero(shared)
-        ballot = Ballot(query, index.recent[ago])
-        weights = shared[ago] ** 1.5 * self._fading[ago] / np.sqrt(ballot.size)
-        ballot.count(self, "same_files", weights, 0.02)
-        ballot.count_groups(self, "same_files_kind", weights, index.table.kind, 0.02)
+        voters = Votes(query, index.recent[ago])
+        weights = shared[ago] ** 1.5 * self._fading[ago] / np.sqrt(voters.size)
+        voters.count(self, "same_files", weights, 0.02)
+        voters.count_groups(self, "same_files_kind", weights, index.table.kind, 0.02)
         self._by_kinds()
         self.leads = {"same_files": 8}
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from tacit.common.arrays import Floats, Ints
 from tacit.ranking.query import Columns, Query
-from tacit.ranking.signals.company import company
 from tacit.ranking.signals.family import OwnPast
 from tacit.ranking.signals.forms import Forms
 from tacit.ranking.signals.habits import Habits
@@ -32,6 +31,10 @@ class Signals:
             "naming": Naming(query),
             "shape": Shape(query),
         }
+        self.overall = {
+            f"{prefix}.{name}": value for prefix, one in families.items() for name, value in one.overall.items()
+        }
+        """The signals that are about the change as a whole."""
         paths = query.index.history.paths
         nominated = {
             file
@@ -51,12 +54,13 @@ class Signals:
         if nominated:
             past = OwnPast(query, self.candidates)
             columns |= {f"rules.{name}": column for name, column in backward(query, past).items()}
-            related = company(query, self.candidates, past, columns)
-            columns |= {f"company.{name}": column for name, column in related.items()}
         self.names = list(columns)
         self.matrix = np.empty((len(nominated), len(columns)), np.float32)
         for number, column in enumerate(columns.values()):
             self.matrix[:, number] = column
+
+    def column(self, name: str) -> Floats:
+        return self.matrix[:, self.names.index(name)] if self.names else np.zeros(0, np.float32)
 
 
 def _best(query: Query, values: Floats, count: int) -> Ints:

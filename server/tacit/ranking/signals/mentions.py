@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from tacit.common.arrays import Floats, Ints
-from tacit.ranking.paths import traits
+from tacit.common.arrays import Ints
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family
 from tacit.ranking.tokens import Role, hashed
+from tacit.ranking.traits import traits
 
 COMMONEST = 100
 _COMMONEST_IN_A_FILE = 25
@@ -85,8 +85,6 @@ class Mentions(Family):
             "defines_near": (parts | context, Role.DEFINITION),
         }
         self._nothing = np.zeros(query.index.size)
-        self._hits: dict[str, tuple[Ints, Ints, Floats]] = {}
-        self._texts: dict[str, dict[int, bytes]] = {}
         for name, (items, role) in self.groups.items():
             self._weigh(name, np.sort(hashed(items, role)), COMMONEST)
 
@@ -127,7 +125,6 @@ class Mentions(Family):
             self.by_file[f"{name}_most_agreed"] = query.peak(file, agreement)
         token, file = hits.token[query.open[file]], file[query.open[file]]
         worth = 1 / np.bincount(token)[token]
-        self._hits[name] = tokens[token], file, worth
         self.by_file[name] = query.tally(file, worth)
         self.by_file[f"{name}_rarest"] = query.peak(file, worth)
 
@@ -159,31 +156,18 @@ class Mentions(Family):
         diffs = [edit.diff for edit in query.edits]
         shared = _repeated(diff.added_names & fresh for diff in diffs)
         called = _union(diff.called for diff in diffs) & fresh
+        self.fresh, self.undefined = fresh, called - defined - shared
+        self.unused = (fresh & defined) - shared - _union(diff.repeated for diff in diffs)
         self.overall |= {
             "fresh": len(fresh),
             "fresh_shared": len(shared),
-            "fresh_undefined": len(called - defined - shared),
-            "fresh_unused": len((fresh & defined) - shared - _union(diff.repeated for diff in diffs)),
+            "fresh_undefined": len(self.undefined),
+            "fresh_unused": len(self.unused),
             "fresh_once": len(fresh - shared - _union(diff.repeated for diff in diffs)),
             "fresh_share": len(fresh) / (len(self.groups["new"][0]) + 1),
             "added_twice": len(_repeated(diff.added_names - diff.removed_names for diff in diffs)),
             **{f"{name}_count": len(self.groups[name][0]) for name in ("dropped", "gone", "redefined", "new")},
         }
-
-    def found_in(self, group: str, file: int, most: int) -> list[tuple[bytes, float]]:
-        """The rarest of a group's names or lines that a file holds, each with its worth."""
-        if not self.by_file[group][file]:
-            return []
-        if group not in self._texts:
-            items, role = self.groups[group]
-            self._texts[group] = dict(zip(hashed(items, role).tolist(), items, strict=True))
-        tokens, files, worth = self._hits[group]
-        own = np.flatnonzero(files == file)
-        own = own[np.argsort(-worth[own], kind="stable")[:most]]
-        return [
-            (self._texts[group][token], value)
-            for token, value in zip(tokens[own].tolist(), worth[own].tolist(), strict=True)
-        ]
 
     def columns(self, candidates: Ints) -> Columns:
         return {**super().columns(candidates), "size": self.query.index.content_size[candidates]}

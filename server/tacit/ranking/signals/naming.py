@@ -9,10 +9,11 @@ from operator import eq
 import numpy as np
 
 from tacit.common.arrays import Ints
-from tacit.ranking.paths import Kind, traits
 from tacit.ranking.query import Columns, Query
 from tacit.ranking.signals.family import Family
 from tacit.ranking.tokens import Role, hashed
+from tacit.ranking.traits import traits
+from tacit.source.paths import Kind
 
 _COMMONEST = 300
 
@@ -50,9 +51,9 @@ class Naming(Family):
         extensions = {row.extension for row in query.traits}
         names = {row.name_words for row in query.traits}
         kinds = np.bincount([row.kind for row in query.traits], minlength=table.kind.max() + 1)
-        shelf_size = np.bincount(table.shelf[query.index.history.files])[table.shelf[candidates]]
-        shelves, stems = Counter(row.shelf for row in query.traits), Counter(row.stem for row in query.traits)
-        shelf_changed = np.array([shelves[row.shelf] for row in rows])
+        category_size = np.bincount(table.category[query.index.history.files])[table.category[candidates]]
+        categories, stems = Counter(row.category for row in query.traits), Counter(row.stem for row in query.traits)
+        category_changed = np.array([categories[row.category] for row in rows])
         file_names = Counter(edit.path.rpartition("/")[2] for edit in query.edits)
         # Where five sources changed with their tests, the sixth probably should too.
         kinds_of = {stem: {row.kind for row in query.traits if row.stem == stem} for stem in stems}
@@ -75,9 +76,9 @@ class Naming(Family):
             "name_in_diff": np.array(
                 [len(row.name_words & self._diff_words) / (len(row.name_words) + 0.5) for row in rows]
             ),
-            "shelf_size": shelf_size,
-            "shelf_changed": shelf_changed,
-            "shelf_changed_share": shelf_changed / shelf_size,
+            "category_size": category_size,
+            "category_changed": category_changed,
+            "category_changed_share": category_changed / category_size,
             "same_name": np.array(
                 [file_names[query.index.history.paths[file].rpartition("/")[2]] for file in candidates.tolist()]
             ),

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.common.arrays import Floats, Ints, distinct
+from tacit.common.arrays import Floats, Ints, distinct_pairs
 from tacit.ranking.query import Query
-from tacit.ranking.signals.family import Ballot, Family
+from tacit.ranking.signals.family import Family, Votes
 from tacit.ranking.tokens import Role, hashed
 
 _COMMONEST = 250
@@ -33,9 +33,11 @@ class Precedents(Family):
         self._fading = (1 + np.arange(len(index.recent)) / 500) ** -0.5
         likeness = {name: self._compare(name, np.sort(tokens)) for name, tokens in groups.items()}
         overall = sum(likeness.values(), np.zeros(len(index.recent)))
-        self.ballot, self.weights = self._vote("all", overall)
-        self.ballot.count_groups(self, "all_kind", self.weights, index.table.kind, 1e-4)
-        self.ballot.count_groups(self, "all_shelf", self.weights, index.table.shelf, 1e-4)
+        self.likeness = overall
+        """Of each recent commit's diff to this one."""
+        self.voters, self.weights = self._vote("all", overall)
+        self.voters.count_groups(self, "all_kind", self.weights, index.table.kind, 1e-4)
+        self.voters.count_groups(self, "all_category", self.weights, index.table.category, 1e-4)
         shared = query.overlaps
         sizes = index.history.transactions.sizes[index.recent]
         overall = overall + _UNSEEN_LIKENESS * index.unseen
@@ -54,17 +56,17 @@ class Precedents(Family):
         direct = sums[documents] / np.sqrt(patches.size[documents] + 20) * self._fading[patches.rank[documents]]
         self.by_file[f"{name}_direct"] = query.peak(index.patch_file[documents], direct)
         self.by_file[f"{name}_direct_sum"] = query.tally(index.patch_file[documents], direct**2)
-        pairs = distinct(patches.rank[hits.document] << 32 | hits.token)
-        shared = np.bincount(pairs >> 32, worth[pairs & 0xFFFFFFFF], len(index.recent))
+        commits, token = distinct_pairs(patches.rank[hits.document], hits.token)
+        shared = np.bincount(commits, worth[token], len(index.recent))
         likeness: Floats = shared / np.sqrt(index.commit_tokens + 30)
         self._vote(name, likeness)
         return likeness
 
-    def _vote(self, name: str, likeness: Floats) -> tuple[Ballot, Floats]:
+    def _vote(self, name: str, likeness: Floats) -> tuple[Votes, Floats]:
         likeness = (likeness * self._fading).astype(np.float32)
         ago = np.argsort(-likeness, kind="stable")[:_VOTERS]
         ago = ago[likeness[ago] > 0]
-        ballot = Ballot(self.query, self.query.index.recent[ago])
+        voters = Votes(self.query, self.query.index.recent[ago])
         weights = likeness[ago].astype(float) ** 3
-        ballot.count(self, name, weights, 0.003)
-        return ballot, weights
+        voters.count(self, name, weights, 0.003)
+        return voters, weights

@@ -6,7 +6,8 @@ import numpy as np
 
 from tacit.common.arrays import Floats, Ints, distinct, spans
 from tacit.ranking.query import Columns, Query
-from tacit.ranking.signals.family import Ballot, Family, OwnPast
+from tacit.ranking.signals.family import Family, OwnPast, Votes
+from tacit.rules.aggregators import AGGREGATORS
 
 _DEEPEST = 400
 """Commits of one changed file that count."""
@@ -25,23 +26,23 @@ class Rules(Family):
         self._age = ends[self._antecedent] - 1 - at
         self._commit = transactions.holders[at]
 
-        ballot = self._ballot = Ballot(query, distinct(self._commit))
-        ago = index.ago[ballot.commits]
-        jaccard = ballot.overlap / (ballot.size + query.total - ballot.overlap)
+        voters = self._voters = Votes(query, distinct(self._commit))
+        ago = index.ago[voters.commits]
+        jaccard = voters.overlap / (voters.size + query.total - voters.overlap)
         fading = (1 + ago / 50) ** -0.7
         votes = jaccard**2 * fading
-        ballot.count(self, "votes", votes, 0.01)
-        ballot.count_groups(self, "votes_kind", votes, index.table.kind, 0.01)
-        ballot.count_groups(self, "votes_folder", votes, index.table.folder, 0.01)
-        ballot.count(self, "lasting", jaccard**2 / (1 + ago / 2000), 0.1)
-        ballot.count(self, "own", votes * (history.author[ballot.commits] == query.author), 0.05)
+        voters.count(self, "votes", votes, 0.01)
+        voters.count_groups(self, "votes_kind", votes, index.table.kind, 0.01)
+        voters.count_groups(self, "votes_folder", votes, index.table.folder, 0.01)
+        voters.count(self, "lasting", jaccard**2 / (1 + ago / 2000), 0.1)
+        voters.count(self, "own", votes * (history.author[voters.commits] == query.author), 0.05)
         # A file that changes in every commit says little about which commits are alike.
         rarity = query.tally(files, 1 / np.sqrt(1 + transactions.counts[files]))
-        cover = np.bincount(ballot.voter, rarity[ballot.file], len(ballot.commits)) / (rarity.sum() + 1e-9)
-        ballot.count(self, "covering", cover**3 * (1 + ago / 300) ** -0.7, 0.2)
-        ballot.count(self, "last_piece", cover**2 * fading / np.maximum(ballot.others, 1) ** 2, 0.05)
-        widest = ballot.overlap.max(initial=0)
-        ballot.count(self, "tarmaq", (ballot.overlap == widest).astype(float), 1)
+        cover = np.bincount(voters.voter, rarity[voters.file], len(voters.commits)) / (rarity.sum() + 1e-9)
+        voters.count(self, "covering", cover**3 * (1 + ago / 300) ** -0.7, 0.2)
+        voters.count(self, "last_piece", cover**2 * fading / np.maximum(voters.others, 1) ** 2, 0.05)
+        widest = voters.overlap.max(initial=0)
+        voters.count(self, "tarmaq", (voters.overlap == widest).astype(float), 1)
         self._follow_ups(votes)
         self.overall["overlap"] = widest
         self.overall["overlap_share"] = widest / query.total
@@ -52,11 +53,11 @@ class Rules(Family):
     def _follow_ups(self, votes: Floats) -> None:
         """Some people spread one piece of work over a few commits in a row."""
         history = self.query.index.history
-        commits = self._ballot.commits
+        commits = self._voters.commits
         beside = np.clip(commits[:, None] + np.array([-2, -1, 1, 2]), 0, len(history) - 1)
         same = (history.author[beside] == history.author[commits, None]) & (beside != commits[:, None])
         same &= abs(history.time[beside] - history.time[commits, None]) < _ONE_SITTING
-        Ballot(self.query, beside[same]).count(self, "follow_ups", np.repeat(votes, same.sum(axis=1)), 0.01)
+        Votes(self.query, beside[same]).count(self, "follow_ups", np.repeat(votes, same.sum(axis=1)), 0.01)
 
     def columns(self, candidates: Ints) -> Columns:
         return {**super().columns(candidates), **self._forward(candidates)}
@@ -90,8 +91,9 @@ class Rules(Family):
         }
         columns: Columns = {}
         for name, confidence in confidences.items():
-            columns[f"{name}_hcg"] = 1 - (1 - confidence).prod(axis=0)
-            columns[f"{name}_max"] = confidence.max(axis=0)
+            gains = np.sort(confidence, axis=0)[::-1]
+            for aggregator in ("hcg", "dcg", "max"):
+                columns[f"{name}_{aggregator}"] = AGGREGATORS[aggregator](gains, np.ones(1))
         best = confidences["slow"].argmax(axis=0)
         newest = np.full(shape[0] * shape[1], _DEEPEST)
         np.minimum.at(newest, cell, self._age[row])

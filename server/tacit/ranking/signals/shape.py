@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from tacit.ranking.paths import Kind
 from tacit.ranking.query import Query
 from tacit.ranking.signals.family import Family
+from tacit.source.paths import Kind
 
 _COMMENT = re.compile(rb"^[ \t]*(?://|/\*|\*|# |--)", re.MULTILINE)
 _BRANCH = re.compile(rb"\b(?:if|else|elif|elsif|unless|return|throw|raise|case|match)\b")

@@ -7,10 +7,9 @@ def test_evaluate_finds_the_partners_of_a_regular_history(repo):
         repo.commit_edits("c.py", "d.py")
     result = json.loads(repo.tacit("evaluate", "--commits", "8", "--json").stdout)
     assert (result["commits"], result["tacit"]["mean_average_precision"], result["tacit"]["alert_false"]) == (8, 1, 0)
-    assert result["symbols"] == {"cases": 8, "tacit": 1, "tarmaq": 1}
-    files = repo.tacit("evaluate", "--commits", "2", "--files-only").stdout
-    symbols = "Ranking of withheld symbols (MAP): Tacit 100%, TARMAQ 100%.\n"
-    assert repo.tacit("evaluate", "--commits", "2").stdout == files + symbols
+    assert (result["lines"]["first"], result["lines"]["alert_false"]) == (1, 0)
+    assert "within three lines" in repo.tacit("evaluate", "--commits", "2").stdout
+    assert "within three lines" not in repo.tacit("evaluate", "--commits", "2", "--files-only").stdout
 
 
 def test_evaluate_says_when_there_is_nothing_to_replay(repo):

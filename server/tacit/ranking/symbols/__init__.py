@@ -1,1 +1,0 @@
-"""Which symbol of a file a change needs, given that it needs the file."""
