@@ -107,11 +107,17 @@ def test_a_filtered_file_is_changed_only_if_git_says_so(project, tmp_path, monke
     project.commit({".gitattributes": "keys.py filter=crypt\n", "keys.py": "key = 'old'\n"})
     os.utime(project.root / "keys.py", (1, 1))
     assert change(project).paths == saving(project, {"keys.py": "key = 'old'\n"}).paths == ()
-    assert saving(project, {"keys.py": "key = 'longer'\n"}).private == {"keys.py"}
+    edited = saving(project, {"keys.py": "key = 'longer'\n"})
+    assert (edited.private, edited.files["keys.py"].hunks) == ({"keys.py"}, [])
     project.git("add", "keys.py")
-    assert change(project).files["keys.py"].new == "xrl = 'ybatre'\n"
+    assert change(project).private == change(project, staged=True).private == {"keys.py"}
     project.git("checkout", "HEAD", "keys.py")
     assert change(project).paths == ()
+
+
+def test_a_file_that_can_no_longer_be_read_has_not_lost_its_lines(project):
+    [edit] = saving(project, {"src/core.py": "a = 1\n".encode("utf-16")}).edits
+    assert (edit.path, edit.hunks) == ("src/core.py", [])
 
 
 def test_saving_a_converted_or_oversized_file_as_it_was_is_no_change(project):
@@ -174,8 +180,7 @@ def test_an_amendment_is_not_asked_for_what_its_commit_has(project):
     for _ in range(14):
         project.commit_edits("data/one.json")
         project.commit_edits("src/core.py", "src/schema.py")
-    project.edit("src/core.py", "src/new.py")
-    project.git("add", "-A")
+    project.edit("src/core.py")
     assert hook_says(project, "--date", "2020-01-01T00:00:00") == {"src/schema.py"}
     for _ in ("the advice", "one more edit"):
         project.edit("src/schema.py")

@@ -16,7 +16,7 @@ from tacit.git.status import SAVED, Status, changed_blobs, filtered, is_taken_as
 from tacit.ranking.edits import FileChange, as_text, with_renames
 from tacit.settings.schema import FILE_NAME, Settings
 from tacit.source.text import is_oversized
-from tacit.workspace.edits import committed, compare, read_edits, saved
+from tacit.workspace.edits import committed, compare, past_filter, read_edits, saved
 from tacit.workspace.strays import strays
 
 
@@ -145,6 +145,8 @@ def after_save(
                 return change
             edit = None
         change = replace(change, filtered=change.filtered | filtered(repository, config.filters, [path]))
+    if edit and path in change.filtered:
+        edit = past_filter(edit)
     changed = {other: kept for other, kept in change.files.items() if other != path} | ({path: edit} if edit else {})
     return replace(
         change,
@@ -198,13 +200,15 @@ def _read(
 ) -> Change:
     changed, unread = read_edits(repository, tree, new, named)
     changed |= {path: FileChange(path, path, "" if path in tree else None, new[path] and "") for path in unread}
+    under_filter = frozenset(filtered(repository, config.filters, changed))
+    changed |= {path: past_filter(changed[path]) for path in under_filter}
     return Change(
         head,
         base,
         config.email,
         changed,
         with_renames(changed.values()),
-        filtered=frozenset(filtered(repository, config.filters, changed)),
+        filtered=under_filter,
         largest_commit=settings.largest_commit,
     )
 

@@ -76,11 +76,21 @@ def compare(path: str, old: bytes | None, new: bytes | None) -> FileChange | Non
     old, new = _plain(old), _plain(new)
     if old == new:
         return None
+    if not all(data is None or is_text(data) for data in (old, new)):
+        # Set against a side that cannot be read, every line would seem added or removed.
+        return FileChange(path, path, *(None if data is None else "" for data in (old, new)))
     before, after = (None if data is None else as_text(data) for data in (old, new))
     if old and new and before and before == after:
         # Only bytes that are not UTF-8 differ. A character for each keeps the edited lines apart.
         before, after = old.decode("latin-1"), new.decode("latin-1")
     return FileChange(path, path, before, after)
+
+
+def past_filter(edit: FileChange) -> FileChange:
+    """Without its texts if they share no line, since the committed one is then a cipher or a pointer."""
+    if edit.old and edit.new and not set(filter(None, edit.old.split("\n"))).intersection(edit.new.split("\n")):
+        return FileChange(edit.path, edit.old_path, "", "")
+    return edit
 
 
 def _plain(data: bytes | None) -> bytes | None:
