@@ -2,6 +2,20 @@ local function views()
   return require('tacit.views')
 end
 
+--- Virtual lines run off the screen, and a reason is often longer than that.
+local function wrapped(diagnostic)
+  local window = vim.fn.getwininfo(vim.fn.win_findbuf(diagnostic.bufnr)[1] or vim.fn.win_getid())[1]
+  local room, lines = math.max(window.width - window.textoff - diagnostic.col - 7, 30), {}
+  for word in diagnostic.message:gmatch('%S+') do
+    if #lines > 0 and vim.fn.strwidth(lines[#lines] .. word) < room then
+      lines[#lines] = lines[#lines] .. ' ' .. word
+    else
+      table.insert(lines, word)
+    end
+  end
+  return table.concat(lines, '\n')
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'tacit', 'serve' },
@@ -21,7 +35,7 @@ return {
     local shown = vim.diagnostic.config() or {}
     if not shown.virtual_lines and not shown.virtual_text then
       vim.diagnostic.config({
-        virtual_lines = { severity = vim.diagnostic.severity.INFO },
+        virtual_lines = { severity = vim.diagnostic.severity.INFO, format = wrapped },
         virtual_text = { severity = vim.diagnostic.severity.HINT, current_line = true },
       }, vim.lsp.diagnostic.get_namespace(client.id, false))
     end

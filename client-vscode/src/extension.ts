@@ -19,7 +19,8 @@ async function restart(server: Server): Promise<void> {
   await server.restart();
   if (server.failure) {
     const remedies: Record<string, [string, ...string[]]> = {
-      Install: ["tacit.install"],
+      // A new copy would not be the one that the setting names.
+      ...(vscode.workspace.getConfiguration("tacit").get("server.path") ? {} : { Install: ["tacit.install"] }),
       "Set Path": ["workbench.action.openSettings", "tacit.server.path"],
       "Show Logs": ["tacit.showLogs"],
     };

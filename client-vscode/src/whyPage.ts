@@ -14,6 +14,7 @@ const HEAD = `<!doctype html>
   body { line-height: 1.6; max-width: 60em }
   h2 { font-size: 1.2em; margin: 1.4em 0 0 }
   p, ul { margin: 0.5em 0 }
+  pre { margin: 0 0 0.4em; font-family: var(--vscode-editor-font-family); white-space: pre-wrap }
   a { text-decoration: none }
   small { color: var(--vscode-descriptionForeground); font-size: inherit; font-weight: normal }
 </style>`;
@@ -46,7 +47,7 @@ function reason(root: string, { text, commits }: Evidence): string {
 function place(suggestion: Suggestion): string {
   const { symbol, text, location } = suggestion;
   const within = symbol ? ` <small>in ${escape(symbol)}</small>` : "";
-  return `${link(placeName(suggestion), "tacit.openPlace", location)}${within}${text ? ` <code>${escape(text)}</code>` : ""}`;
+  return `${link(placeName(suggestion), "tacit.openPlace", location)}${within}${text ? `<pre>${escape(text)}</pre>` : ""}`;
 }
 
 function section({ root, suggestions }: ProjectStatus, { id, title, strength, source, cause, reasons }: Finding) {

@@ -6,9 +6,15 @@ import pytest
 from coupled import (
     EDITED_ROW,
     HALF_DONE,
+    LIBRARY,
+    NEW,
+    OLD,
     OTHER_HALF,
     PARSER,
     PRINTER,
+    RENAMED,
+    on_disk,
+    renamed,
 )
 from planted import PLANTED
 
@@ -55,6 +61,44 @@ def test_save_suggestion_jump_and_suggestion_gone(neovim):
         write([[{OTHER_HALF}]])
         silence()
     """)
+
+
+def test_rename_save_see_every_use_fix_undo_and_fix_again(neovim, project):
+    project.commit(RENAMED)
+    neovim(f"""
+        vim.cmd.edit('{LIBRARY}')
+        attached()
+        vim.cmd('silent s/{OLD}/{NEW}/ | silent write')
+        assert(drawn('{OLD}') == 1)
+        marks(6)
+
+        local visited = {{}}
+        for _ = 1, 6 do
+          local from = here()
+          vim.cmd('Tacit next')
+          wait_for('a step', function() return here() ~= from end)
+          holds(vim.fn.getline('.'), '{OLD}')
+          visited[here()] = true
+        end
+        assert(vim.tbl_count(visited) == 6)
+        attached()
+        choose('Replace `{OLD}` with `{NEW}` here')
+        marks(5)
+        vim.cmd('silent %bdelete!')
+        marks(6)
+
+        vim.cmd.edit('{LIBRARY}')
+        attached()
+        choose('Replace `{OLD}` with `{NEW}` in all 6 places')
+        told('Edited 6 places in 3 files')
+        silence()
+        vim.cmd('Tacit undo')
+        marks(6)
+        choose('Replace `{OLD}` with `{NEW}` in all 6 places')
+        silence()
+        vim.cmd('silent wall')
+    """)
+    assert on_disk(project) == renamed(*RENAMED)
 
 
 def test_decisions_are_confirmed_and_undone(neovim, project):

@@ -1,7 +1,9 @@
 import json
 import os
 import re
+import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,13 +11,20 @@ import pytest
 from coupled import (
     EDITED_ROW,
     HALF_DONE,
+    LIBRARY,
+    NEW,
+    OLD,
     OTHER_HALF,
     PARSER,
     PRINTER,
+    RENAMED,
+    USERS,
+    on_disk,
+    renamed,
     write_history,
 )
 from planted import PLANTED
-from scripted import ScriptedRepository
+from scripted import TACIT, ScriptedRepository
 from tacit.rules.measures import MEASURES
 from workbench import running
 
@@ -104,6 +113,65 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         code.gone(".customview-tree .monaco-list-row", "Checksums")
         code.see(TOAST, re.compile(r"Hid .* in tacit\.toml")).get_by_role("button", name="Undo").click()
         code.row("Checksums")
+
+
+def test_rename_save_see_every_use_fix_and_one_undo(vscode, project):
+    project.commit(RENAMED)
+    with vscode(project.root) as code:
+        keyboard = code.page.keyboard
+        code.see(STATUS, "Tacit")
+        code.open(LIBRARY, 1, 6)
+        keyboard.press("Control+d")
+        code.save(NEW)
+        code.command("View: Focus Problems")
+        code.see(PROBLEM, OLD)
+        code.until(lambda: code.page.locator(PROBLEM, has_text=re.compile(r"\.py\[Ln \d")).count() == 6)
+
+        keyboard.press("Alt+n")
+        code.see(STATUS, "1 of 6")
+        code.see(".squiggly-hint")
+        code.act("in all 6 places")
+        code.gone(PROBLEM)
+        code.until(lambda: on_disk(project) == renamed(*RENAMED))
+
+        keyboard.press("Control+z")
+        code.see(".tab.active.dirty")
+        code.command("File: Save All Files")
+        code.until(lambda: on_disk(project) == renamed(LIBRARY))
+        code.see(PROBLEM, OLD)
+
+        code.command("Tacit: Explain Suggestions")
+        why = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        why.get_by_text(f"{USERS[2]}:5").wait_for()
+        with code.page.expect_event("load"):
+            code.command("Developer: Reload Window")
+        why.get_by_text(f"{USERS[2]}:5").click()
+        code.see(STATUS, "Ln 5,")
+        code.see(".editor-group-container.active .tab.active", "résumé 1%.py")
+        project.git("checkout", "--", ".")
+        why.get_by_text("Nothing has changed").wait_for()
+
+
+def test_the_status_bar_restarts_serves_a_file_from_elsewhere_and_names_a_problem(vscode, project, tmp_path):
+    project.write({PARSER: HALF_DONE})
+    (outside := tmp_path / "outside.txt").write_text("text\n")
+    (program := tmp_path / "program").write_text(f"#!{sys.executable}\nimport absent\n")
+    program.chmod(0o755)
+    (machine := tmp_path / "vscode" / "Machine").mkdir(parents=True)
+    (machine / "settings.json").write_text(json.dumps({"tacit.server.path": str(program)}))
+    with vscode(project.root) as code:
+        assert "Traceback" not in code.see(TOAST, "does not run as Tacit's server").inner_text()
+        shutil.copy(TACIT, program)
+        code.see(STATUS, "Tacit").click()
+
+        code.open(str(outside))
+        code.see(STATUS, re.compile(r"Tacit \d")).click()
+        code.see(".quick-input-list", PRINTER)
+        code.page.keyboard.press("Escape")
+
+        project.write({"tacit.toml": "eagernes = 1\n"})
+        code.see(f"{STATUS}[id*='tacit'] .codicon-warning").click()
+        code.see(TOAST, re.compile("(?=.*eagernes)(?=.*Show Logs)"))
 
 
 def test_the_settings_offer_every_measure(checkout):

@@ -1,5 +1,6 @@
 """Code actions. They reach all that lenses and the clients' own commands do, with standard LSP alone."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from lsprotocol import types
@@ -64,7 +65,8 @@ def _fixes(document: Document, finding: Finding, here: Suggestion | None) -> Ite
     if here and here.edit:
         yield f"{wording.edit_title(here.edit)} here", *fix, here.line
     if len(titles) > 1:
-        what = titles[0][0] if len({title for title, _ in titles}) == 1 else "Make the edit"
+        usual, count = Counter(title for title, _ in titles).most_common(1)[0]
+        what = usual if count == len(titles) else f"{usual}, or the like," if count > 1 else "Make the edit"
         share = "all" if len(titles) == len(finding.places) else f"{len(titles):,} of"
         yield f"{what} in {share} {len(finding.places):,} places", *fix
     elif titles and titles[0][1] != here:

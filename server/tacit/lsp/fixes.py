@@ -17,6 +17,7 @@ from tacit.lsp.text import Alignment, Text
 from tacit.source.text import decode, is_text, read_inside
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_applying = asyncio.Lock()
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,14 @@ def unfixed(project: Project, answer: Answer | None = None) -> Answer:
 
 async def apply(editor: Editor, project: Project, label: str, files: Mapping[str, FileEdits]) -> dict[str, FileFix]:
     """One WorkspaceEdit, of those edits whose text is still as they expect it."""
+    # After a double click, the second would be checked against files that the first is about to change.
+    if _applying.locked():
+        raise TacitError("nothing was edited: another edit is still being made")
+    async with _applying:
+        return await _apply(editor, project, label, files)
+
+
+async def _apply(editor: Editor, project: Project, label: str, files: Mapping[str, FileEdits]) -> dict[str, FileFix]:
     on_disk = await asyncio.to_thread(lambda: {path: read_inside(project.root, path) for path in files})
     fixes, changes, codec = {}, [], editor.server.workspace.position_codec
     for path, wanted in files.items():

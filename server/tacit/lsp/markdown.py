@@ -47,7 +47,7 @@ class Writer:
             )
             for each in wording.reasons(finding)
         )
-        heading = f"### {escape.markdown(wording.title(finding))} ({wording.strength(answer, best)})"
+        heading = f"### {escape.markdown_code(wording.title(finding))} ({wording.strength(answer, best)})"
         return _paragraphs(heading, *reasons, "\n".join(["Where:", *map(self._item, finding.places)]))
 
     def _item(self, place: Suggestion) -> str:
