@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tacit.cli.evaluate_topics import print_scores, read_gold
-from tacit.concerns.model import default_priors
+from tacit.concerns.assigning import default_priors
 from tacit.evaluation.topics import PUBLISHED, evaluate, hold_out, score
 from tacit.workspace.concerns import Concerns
 from topics_peer import add_mglda_option, run_peer

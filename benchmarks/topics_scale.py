@@ -48,7 +48,7 @@ def reopen_and_save(folder, path):
         lines.insert(generator.choice(calls) + 1, copied)
         (folder / path).write_bytes(b"\n".join(lines))
         start = time.perf_counter()
-        assert concerns.update([path])
+        concerns.update([path])
         seconds.append(time.perf_counter() - start)
     return reopening, seconds[1:], len(lines)
 

@@ -9,7 +9,7 @@ import argparse
 import time
 from pathlib import Path
 
-from tacit.concerns.model import default_priors, tokens_of
+from tacit.concerns.assigning import default_priors, informative
 from tacit.evaluation.topics import PUBLISHED
 from tacit.topics import fitting
 from tacit.topics.sampler import Sampler
@@ -44,7 +44,8 @@ def main():
     options = parser.parse_args()
 
     corpus = Concerns.open(options.folder).read()
-    tokens, vocabulary = tokens_of(corpus), int(corpus.telling.sum())
+    words = informative(corpus)
+    tokens, vocabulary = corpus.tokens.keeping(words[corpus.tokens.words]), int(words.sum())
     default = default_priors(len(tokens.words), vocabulary)
     published = Sampler(PUBLISHED, vocabulary, seed=0)
     small, large = (seeded(default._replace(topics=k), tokens, vocabulary) for k in (PUBLISHED.topics, default.topics))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from command import tacit
-from planted import PLANTED, planted_project
-from tacit.concerns.model import default_priors
+from planted import PLANTED, featured_project, planted_project
+from tacit.concerns.assigning import default_priors
 from tacit.evaluation.topics import hold_out, predicted
 from tacit.topics.fitting import fit
 from tacit.topics.measures import coherence, subtlety
@@ -13,9 +13,17 @@ from tacit.workspace.concerns import Concerns
 
 def test_text_shows_names_and_places(project):
     lines = tacit(project.root.parent, "concerns", "plain", "--places", "8").out.splitlines()
-    assert lines[0].startswith("validate_checksum  validate · checksum")
-    assert "8 places in 8 files" in lines[1]
+    rule = "all 8 functions that call `begin_checksum` also call `validate_checksum`"
+    assert lines[:2] == [f"begin_checksum → validate_checksum  convention: {rule}", "  Raises if damaged."]
     assert lines[2:10] == [f"  src/part_{file}.py:3  {PLANTED}" for file in range(8)]
+
+
+def test_at_gives_each_lines_concerns(project):
+    answer = tacit(project.root, "concerns", "--json", "--at", "src/part_0.py:3", "./src/part_0.py:20").json
+    assert [(each["path"], each["line"]) for each in answer["at"]] == [("src/part_0.py", 3), ("src/part_0.py", 20)]
+    assert [each["id"] for each in answer["concerns"]] == answer["at"][0]["concerns"]
+    assert "begin_checksum validate_checksum" in [each["key"] for each in answer["concerns"]]
+    assert answer["at"][1]["concerns"] == []
 
 
 def test_paths_are_relative_to_the_folder_asked_for(repo):
@@ -32,6 +40,7 @@ def test_a_seed_repeats_and_leaves_the_stored_model_alone(project):
     def listed(*arguments):
         return tacit(project.root, "concerns", "--all", "--json", *arguments).json
 
+    project.write(featured_project())
     stored = listed()
     assert listed("--seed", "3") == listed("--seed", "3") != stored
     assert listed("--topics", "7") != stored == listed()
@@ -39,7 +48,7 @@ def test_a_seed_repeats_and_leaves_the_stored_model_alone(project):
 
 def test_it_needs_no_git(project):
     done = project.tacit("concerns", env={"PATH": "", "XDG_CACHE_HOME": str(project.root.parent / "cache")})
-    assert (done.returncode, done.stdout.split()[0]) == (0, "validate_checksum")
+    assert (done.returncode, done.stdout.split()[0]) == (0, "begin_checksum")
 
 
 def test_an_empty_answer_says_why(repo, project):
@@ -52,6 +61,8 @@ def test_an_empty_answer_says_why(repo, project):
     ("arguments", "cause"),
     [
         (["concerns", "absent"], "absent is not a folder"),
+        (["concerns", "--at", "a.py"], "not PATH:LINE"),
+        (["concerns", "--at", "a.py:1"], "a.py is not a file"),
         (["concerns", "--seed=-1"], "not a whole number"),
         (["concerns", "--topics", "99999"], "limit"),
         (["evaluate", "topics", "--gold", "absent"], "cannot read absent"),
@@ -75,7 +86,7 @@ def test_predictions_are_a_distribution_over_the_vocabulary(project):
     corpus = Concerns.open(project.root).read()
     split = hold_out(corpus, seed=0)
     sampler = Sampler(default_priors(len(split.seen.words), split.vocabulary), split.vocabulary, seed=0)
-    assignment, words = fit(sampler, split.seen), np.flatnonzero(~corpus.is_name & (corpus.frequency > 1))
+    assignment, words = fit(sampler, split.seen), np.flatnonzero(~corpus.is_phrase & (corpus.frequency > 1))
     assert predicted(sampler, assignment, np.full(len(words), 2), words).sum() == pytest.approx(1)
 
 

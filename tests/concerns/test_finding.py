@@ -3,11 +3,11 @@ import random
 import pytest
 
 from command import tacit
-from planted import PLANTED, invented_words, planted_project
-from tacit.concerns.records import Location
+from planted import OPENING, PLANTED, SERVING, featured_project, invented_words, planted_project
 from tacit.workspace.concerns import Concerns
 
-PLACES = [Location(f"src/part_{file}.py", 3, 3) for file in range(8)]
+PLACES = [(f"src/part_{file}.py", 3, 3) for file in range(8)]
+KEY = "begin_checksum validate_checksum"
 
 
 def snapshot_of(project):
@@ -20,23 +20,70 @@ def keys(project):
     return [concern.key for concern in snapshot_of(project).worth_a_lens()]
 
 
+def places(snapshot, concern):
+    return [place[:3] for place in snapshot.locations(concern.id)]
+
+
 def test_a_planted_convention_is_the_only_lens(project):
+    project.write({"src/lax.py": "def lax(stream):\n    begin_checksum(stream)\n"})
     snapshot = snapshot_of(project)
     [concern] = snapshot.worth_a_lens()
-    assert (concern.name, concern.statements, concern.files) == ("validate_checksum", 8, 8)
-    assert set(concern.words) == {"validate", "checksum", "record", "header", "expected", "digest"}
-    # Each of 8 files has it in 1 of its 31 statements.
-    assert concern.subtlety == pytest.approx((30 / 31) ** 8, abs=0.001)
-    assert snapshot.locations(concern.id) == PLACES
+    assert (concern.key, concern.doc, concern.example) == (KEY, "Raises if damaged.", PLANTED)
+    assert concern.summary == "8 of the 9 functions that call `begin_checksum` also call `validate_checksum`"
+    assert places(snapshot, concern) == [*PLACES, ("src/lax.py", 2, 2)]
+    assert snapshot.locations(concern.id)[-1].role == "exception"
 
     [lens] = snapshot.lenses("src/part_0.py")
-    assert (lens.line, lens.symbol, lens.here, lens.other_places) == (1, "step_0_0", PLACES[0], 7)
-    assert snapshot.lenses("src/part_9.py") == snapshot.lenses("absent.py") == []
-    assert snapshot.at("src/part_0.py", 3, "record_header") == concern
-    assert snapshot.at("src/part_0.py", 3, "other") is snapshot.at("src/part_0.py", 2, "record_header") is None
+    assert (lens.line, lens.here[:3]) == (1, PLACES[0])
+    assert snapshot.lenses("src/part_9.py") == snapshot.lenses("src/lax.py") == snapshot.lenses("absent.py") == []
+    assert snapshot.named_by("src/part_0.py", 3, "validate_checksum") == concern
+    assert snapshot.named_by("src/part_0.py", 3, "record_header") is None
     assert (snapshot.within("src/part_0.py", 1, 7), snapshot.within("src/part_0.py", 10, 15)) == ([concern], [])
-    assert snapshot.like("validating checksums")[0] == snapshot.like("validate_checksum")[0] == concern
+    assert snapshot.like("validate_checksum")[0] == concern and concern in snapshot.like("damaged")
     assert snapshot.like("nothing similar") == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("record_header = begin_checksum(stream)", "record_header = stream"),
+        ("def validate_checksum", "def other"),
+        ("    validate_checksum(", "    library.validate_checksum("),
+    ],
+    ids=["no rule", "not the project's own", "a library's namesake"],
+)
+def test_a_call_that_recurs_is_not_yet_a_convention(project, change):
+    project.write({path: text.replace(*change) for path, text in planted_project().items()})
+    assert not [key for key in keys(project) if key.endswith("validate_checksum")]
+
+
+def test_a_concern_has_one_lens_in_a_file(project):
+    project.write({"src/many.py": "".join(f"def f{n}():\n    begin_checksum()\n    {PLANTED}\n" for n in range(7))})
+    assert len(snapshot_of(project).lenses("src/many.py")) == 1
+
+
+def test_a_feature_has_a_home_and_outposts_that_need_not_say_its_word(project):
+    files = featured_project()
+    files["src/part_7.py"] = files["src/part_7.py"].replace(SERVING, SERVING + "\n    page_budget = oldest_page")
+    project.write(files)
+    snapshot = snapshot_of(project)
+    [feature] = snapshot.worth_a_lens()
+    assert (feature.kind, feature.key, feature.home) == ("feature", "eviction", "src/eviction.py")
+    found = snapshot.locations(feature.id)
+    assert {(place.path, place.role) for place in found[:3]} == {("src/eviction.py", "home")}
+    assert [(place.path, place.role) for place in found[3:]] == [(path, "outpost") for path, *_ in PLACES]
+    assert found[-1].end_line >= 7 and all(3 <= place.line <= 5 and 6 <= place.end_line <= 9 for place in found[3:])
+
+    [lens] = snapshot.lenses("src/part_0.py")
+    assert (lens.concern, lens.line, snapshot.lenses("src/eviction.py")) == (feature, 5, [])
+    assert feature in snapshot.at("src/part_0.py", 6) and snapshot.at("src/part_0.py", 30) == []
+    assert snapshot.named_by("src/part_0.py", 5, "eviction_clock") == feature
+    assert snapshot.like("evicting")[0] == snapshot.like("coldest")[0] == feature
+
+
+def test_tree_sitter_queries_are_not_code(repo):
+    repo.write({f"queries/{n}/tags.scm": "(function_item name: (identifier) @name)\n" * 30 for n in range(8)})
+    assert snapshot_of(repo).all() == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -55,7 +102,7 @@ def test_a_small_project_gets_silence(repo):
 @pytest.mark.parametrize("seed", range(6))
 def test_words_in_any_order_make_a_concern_whatever_strays_their_topic_holds(project, seed):
     generator, words = random.Random(0), ["quorum", "ballot", "ledger", "epoch", "lease"]
-    files = planted_project("@")
+    files = {path: text.replace(OPENING, "pass").replace(PLANTED, "@") for path, text in planted_project().items()}
     project.write(
         {
             path: text.replace("@", "{} = [{}, {}, {}]".format(*generator.sample(words, 4)))
@@ -63,30 +110,8 @@ def test_words_in_any_order_make_a_concern_whatever_strays_their_topic_holds(pro
         }
     )
     snapshot = Concerns.open(project.root).afresh(seed, None)
-    [concern] = snapshot.worth_a_lens()
-    assert set(concern.words[:5]) == set(words)
-    assert snapshot.locations(concern.id) == PLACES
-
-
-def test_calls_that_go_together_are_one_concern(project):
-    project.write(planted_project("pause_tracking(owner)\n    resume_effects(owner)"))
-    project.write({"src/effects.py": "def pause_tracking(owner): ...\ndef resume_effects(owner): ...\n"})
-    assert keys(project) == ["pause_tracking resume_effects"]
-
-
-def test_a_theme_holds_the_bodies_of_definitions_named_after_it(project):
-    project.write(planted_project("evict_oldest(cache_pages)"))
-    project.write(
-        {
-            "src/memory.py": "def evictor_loop():\n"
-            + "".join(f"    {word} = 1\n" for word in invented_words(random.Random(1), 9))
-        }
-    )
-    snapshot = snapshot_of(project)
-    [idiom] = snapshot.worth_a_lens()
-    theme = snapshot.concern(idiom.parent)
-    assert (theme.kind, theme.name) == ("theme", "evict")
-    assert snapshot.locations(theme.id) == [*(Location("src/memory.py", line, line) for line in range(1, 11)), *PLACES]
+    [concern] = [each for each in snapshot.all() if set(each.words[:5]) == set(words)]
+    assert len(set(places(snapshot, concern)) & set(PLACES)) == concern.places >= 6
 
 
 def test_a_folder_of_prose(repo):
@@ -99,12 +124,12 @@ def test_a_folder_of_prose(repo):
     snapshot = snapshot_of(repo)
     [concern] = snapshot.worth_a_lens()
     assert set(concern.words[:4]) == {"harbour", "pilot", "boards", "breakwater"}
-    assert [(lens.line, lens.symbol, lens.other_places) for lens in snapshot.lenses("chapter0.md")] == [(5, None, 11)]
+    assert [(lens.line, lens.concern.places) for lens in snapshot.lenses("chapter0.md")] == [(5, 12)]
 
 
 def test_what_is_not_the_projects_own_code_gives_no_lens(repo):
     header = "# Licensed under the Apache License\nfrom typing_helpers import OptionalMapping\n"
-    own = planted_project("value: OptionalMapping[RecordHeader]")
+    own = planted_project(carriers=0, seed=1)
     repo.write({path: header + text for path, text in own.items()})
     repo.write({".gitignore": "scratch/\n", "tacit.toml": 'ignore = ["legacy/"]\n'})
     for path, text in planted_project().items():
@@ -112,7 +137,7 @@ def test_what_is_not_the_projects_own_code_gives_no_lens(repo):
         repo.write({f"made/{path}": "# Generated by a tool. Do not edit.\n" + text})
     assert keys(repo) == []
     repo.write({"tacit.toml": None})
-    assert keys(repo) == ["validate_checksum"]
+    assert keys(repo) == [KEY]
 
 
 def test_line_ends_a_bom_and_odd_names_change_nothing(project, repo):
@@ -134,7 +159,13 @@ def test_links_are_not_followed(project, repo):
 
 
 @pytest.mark.parametrize(
-    "words", ['"validate_checksum"', '"checksum", "validate"', '"validate_checksum", "gone_since"']
+    "words",
+    [
+        '"validate_checksum"',
+        '"checksum", "validate"',
+        '"validate_checksum", "gone_since"',
+        '"begin_checksum", "validate_checksum"',
+    ],
 )
 def test_names_and_hiding_hold_in_any_fit(project, words):
     project.write({"tacit.toml": f'[[concerns]]\nwords = [{words}]\nname = "Integrity"\n'})
@@ -144,7 +175,8 @@ def test_names_and_hiding_hold_in_any_fit(project, words):
         ]
     project.write({"tacit.toml": f"[[concerns]]\nwords = [{words}]\nhide = true\n"})
     snapshot = snapshot_of(project)
-    assert (snapshot.lenses("src/part_0.py"), snapshot.like("checksum")) == ([], [])
+    assert snapshot.lenses("src/part_0.py") == []
+    assert KEY not in [each.key for each in snapshot.all()]
     assert snapshot.silence == "the settings hide every concern"
 
 

@@ -1,24 +1,22 @@
+import os
+import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import filelock
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from planted import PLANTED, planted_project
+from planted import OPENING, PLANTED, SERVING, featured_project, planted_project
 from scripted import ScriptedRepository
 from tacit.common.errors import Cancelled
-from tacit.concerns import catalogue
-from tacit.topics import kernels
-from tacit.topics.state import Assignment
 from tacit.workspace.concerns import Concerns
 
-NEW = "renew_lease(quorum_token, fencing_epoch)"
+FOLLOWING = f"def fresh(stream):\n    {OPENING}\n    {PLANTED}\n"
 
 
 def opened(project):
@@ -27,14 +25,8 @@ def opened(project):
     return concerns
 
 
-def append(project, file, statement):
-    path = f"src/part_{file}.py"
-    project.write({path: (project.root / path).read_text() + f"    {statement}\n"})
-    return path
-
-
 def everything(snapshot):
-    return {(concern.id, place) for concern in snapshot.all() for place in snapshot.locations(concern.id)}
+    return {(concern.key, *place[:4]) for concern in snapshot.all() for place in snapshot.locations(concern.id)}
 
 
 def stages(concerns):
@@ -43,40 +35,33 @@ def stages(concerns):
     return seen
 
 
-def assert_sound(model):
-    whole, sampler = Assignment.joined(list(model.assignments.values())), model.sampler
-    topics = whole.topic_of_token()
-    live = {(word, topic): count for word, topic, count in zip(*sampler.word_counts(), strict=True)}
-    assert live == Counter(zip(whole.tokens.words, topics, strict=True))
-    assert sampler.topic_size.tolist() == np.bincount(topics, minlength=model.priors.topics).tolist()
-    assert sampler.times_on.tolist() == np.bincount(whole.on_topic, minlength=model.priors.topics).tolist()
-    assert sampler.vectors == np.minimum(np.diff(model.corpus.files), model.priors.vectors).sum()
-    assert model.corpus.frequency.tolist() == model.corpus.holds.sum(axis=0).tolist()
-    assert whole.tokens.files.tolist() == model.corpus.files.tolist()
-    if len(topics):
-        assert model.corpus.holds[whole.tokens.statement_of_token(), whole.tokens.words].all()
-    assert (model.found != catalogue.members(model.entries, model.corpus, model.labels)).nnz == 0
+def cached_bytes(concerns):
+    return b"".join(file.read_bytes() for file in concerns._store.folder.iterdir()).lower()
+
+
+def python(code, folder, **options):
+    return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, check=True, **options).stdout
 
 
 FILES = st.integers(0, 13)
 EDITS = st.tuples(st.sampled_from(["append", "cut", "replace", "rename", "delete"]), FILES, FILES)
 
 
-@settings(max_examples=25)
-@given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=1, max_size=5))
-def test_after_any_edits_live_counts_equal_counts_rebuilt(bursts):
+@settings(max_examples=12)
+@given(st.lists(st.lists(EDITS, min_size=1, max_size=3), min_size=1, max_size=4))
+def test_after_any_edits_places_lie_in_the_files_and_survive_the_store(bursts):
     with tempfile.TemporaryDirectory() as scratch:
         project = ScriptedRepository(Path(scratch), init=False)
-        project.write(planted_project())
+        project.write(featured_project())
         concerns = opened(project)
         for burst in bursts:
             for action, first, second in burst:
                 file, other = (project.root / f"src/part_{number}.py" for number in (first, second))
                 text = file.read_text() if file.exists() else "def fresh():\n"
                 if action == "append":
-                    file.write_text(f"{text}    {[PLANTED, NEW][second % 2]}\n")
+                    file.write_text(f"{text}    {SERVING}\n")
                 elif action == "cut":
-                    file.write_text("".join(text.splitlines(keepends=True)[:second]))
+                    file.write_text("".join(text.splitlines(keepends=True)[second:]))
                 elif action == "replace":
                     file.write_text(planted_project(seed=second)["src/part_0.py"] * 3)
                 elif action == "rename" and file.exists():
@@ -84,54 +69,40 @@ def test_after_any_edits_live_counts_equal_counts_rebuilt(bursts):
                 else:
                     file.unlink(missing_ok=True)
             concerns.update(f"src/part_{number}.py" for _, *numbers in burst for number in numbers)
-            assert_sound(concerns._model)
-        assert concerns._model.corpus.size == concerns.read().size
-        concerns.save()
-        reader = Concerns.open(project.root)
-        reader._catch_up(lambda *_: None)
-        assert everything(reader.snapshot) == everything(concerns.snapshot)
+            for _, path, line, end_line, _ in everything(concerns.snapshot):
+                assert 1 <= line <= end_line <= len((project.root / path).read_text().splitlines())
+        assert concerns.snapshot.contents.statements == concerns.read().size
+        concerns.refresh()
+        assert everything(opened(project).snapshot) == everything(concerns.snapshot)
 
 
-def test_a_concern_that_arrives_one_save_at_a_time_is_found(project):
-    concerns = opened(project)
-    for file in range(6):
-        assert concerns.update([append(project, file, NEW)])
-    snapshot = concerns.snapshot
-    assert [(each.key, each.statements) for each in snapshot.worth_a_lens()] == [
-        ("validate_checksum", 8),
-        ("renew_lease", 6),
-    ]
-    assert [lens.symbol for lens in snapshot.lenses("src/part_0.py")] == ["step_0_0", "step_0_4"]
-
-
-def test_unedited_code_keeps_its_labels_and_old_snapshots_hold_still(project):
-    concerns = opened(project)
+def test_a_saved_outpost_joins_its_feature_and_unedited_code_holds_still(project):
+    project.write(featured_project())
+    concerns, path = opened(project), "src/part_0.py"
     snapshot, before = concerns.snapshot, everything(concerns.snapshot)
-    for file in range(4):
-        concerns.update([append(project, file, PLANTED)])
-    assert everything(concerns.snapshot) > before
+    concerns.update([path, "absent.py", "notes.json"])
+    assert concerns.snapshot is snapshot
+
+    project.write({path: f"def fresh():\n    {SERVING}\n\n" + featured_project()[path]})
+    concerns.update([path])
+    moved = {(key, at, line + 4 * (at == path), end + 4 * (at == path), role) for key, at, line, end, role in before}
+    added = everything(concerns.snapshot) - moved
+    assert everything(concerns.snapshot) > moved and all(place[1] == path and place[3] <= 3 for place in added)
+    assert "eviction" in {place[0] for place in added}
     assert everything(snapshot) == before
-    assert not concerns.update(["src/part_0.py", "absent.py", "notes.json"])
 
 
-def test_a_concern_that_dwindles_loses_its_lens(project):
+def test_a_convention_is_counted_on_each_save_and_loses_its_lens_as_it_dwindles(project):
     concerns = opened(project)
+    project.write({"src/new.py": FOLLOWING})
+    concerns.update(["src/new.py"])
+    assert [(each.places, each.exceptions) for each in concerns.snapshot.worth_a_lens()] == [(9, 0)]
     project.write(planted_project(carriers=2))
     concerns.update(planted_project())
     assert concerns.snapshot.worth_a_lens() == concerns.snapshot.lenses("src/part_0.py") == []
 
 
-def test_a_rename_keeps_everything(project):
-    concerns = opened(project)
-    before = everything(concerns.snapshot)
-    (project.root / "src/part_0.py").rename(project.root / "src/zero.py")
-    concerns.update(["src/part_0.py", "src/zero.py"])
-    after = {(id, place.path.replace("zero", "part_0"), place.line) for id, place in everything(concerns.snapshot)}
-    assert after == {(id, place.path, place.line) for id, place in before}
-    assert concerns._model.drift == 0
-
-
-def test_a_branch_switch_is_taken_in_without_a_fit(repo):
+def test_a_branch_switch_is_taken_in_without_a_fit_and_much_change_with_one(repo):
     repo.commit(planted_project())
     repo.git("switch", "-qc", "more")
     repo.commit(planted_project(carriers=10))
@@ -139,42 +110,64 @@ def test_a_branch_switch_is_taken_in_without_a_fit(repo):
     [before] = concerns.snapshot.worth_a_lens()
     repo.git("switch", "-q", "main")
     assert "Fitting topics" not in stages(concerns)
-    assert [(each.id, each.statements) for each in concerns.snapshot.worth_a_lens()] == [(before.id, 8)]
-
-
-def test_ids_survive_a_restart_and_a_refit(project):
-    project.write(planted_project(carriers=0))
-    concerns = opened(project)
-    for file in range(8):
-        concerns.update([append(project, file, NEW)])
-    [before] = concerns.snapshot.worth_a_lens()
-    assert before.id > 1, "a fresh fit would give it 1"
-    concerns.save()
-    concerns = Concerns.open(project.root)
-    assert "Fitting topics" not in stages(concerns)
-    assert concerns.snapshot.worth_a_lens() == [before]
-
-    more = {path.replace("src", "lib"): text for path, text in planted_project(carriers=0, seed=1).items()}
-    project.write(more)
-    concerns.update(more)
-    assert concerns.wants_refit
+    assert [(each.id, each.places) for each in concerns.snapshot.worth_a_lens()] == [(before.id, 8)]
+    repo.commit(planted_project(seed=1))
     assert "Fitting topics" in stages(concerns)
-    assert [(each.id, each.key) for each in concerns.snapshot.worth_a_lens()] == [(before.id, "renew_lease")]
+    assert [each.id for each in concerns.snapshot.worth_a_lens()] == [before.id]
 
 
-@pytest.mark.parametrize("stage", ["Reading files", "Grouping statements", "Fitting topics", "Updating topics"])
+def test_what_is_not_committed_is_shown_but_not_kept(repo):
+    repo.commit(featured_project() | {"src/gone.py": FOLLOWING})
+    private = planted_project('register_marzipan("marzipan")', seed=1)
+    repo.write({"src/gone.py": None} | {f"scratch/{path}": text for path, text in private.items()})
+    concerns = opened(repo)
+    assert "begin_marzipan register_marzipan" in [each.key for each in concerns.snapshot.worth_a_lens()]
+    repo.git("commit", "-qm", "Other", "--allow-empty")
+    repo.write({"src/new.py": FOLLOWING})
+    repo.git("add", "src/new.py")
+    repo.git("commit", "-qm", "More")
+    concerns.refresh()
+    assert b"eviction" in cached_bytes(concerns) and b"marzipan" not in cached_bytes(concerns)
+    committed = concerns.committed()
+    assert "src/gone.py" in committed.contents.paths and b"marzipan" not in pickle.dumps(committed)
+
+    repo.write({".gitignore": "scratch/\n"})
+    concerns.update([".gitignore"])
+    assert b"marzipan" not in pickle.dumps(concerns.snapshot)
+
+
+def test_outside_git_the_cache_forgets_a_deleted_file(project):
+    secret = 'def use(eviction_clock):\n    """Marzipan is the word."""\n' + '    evict_marzipan("marzipan")\n' * 4
+    project.write(featured_project() | {"src/secret.py": secret})
+    concerns = opened(project)
+    assert b"marzipan" in cached_bytes(concerns)
+    project.write({"src/secret.py": None})
+    concerns.update(["src/secret.py"])
+    assert b"marzipan" not in cached_bytes(concerns) + pickle.dumps(concerns.snapshot).lower()
+
+
+def test_a_flood_of_untracked_files_is_not_read(repo, monkeypatch):
+    monkeypatch.setattr("tacit.concerns.folder.MOST_UNTRACKED", 5)
+    repo.commit(planted_project())
+    repo.write({f"out/{number}.py": FOLLOWING for number in range(6)})
+    concerns = opened(repo)
+    concerns.update(["out/1.py"])
+    concerns.refresh()
+    assert concerns.snapshot.worth_a_lens()[0].places == 9
+
+
+@pytest.mark.parametrize("stage", ["Reading files", "Grouping statements", "Fitting topics", "Mining conventions"])
 def test_cancelled_work_can_be_taken_up_again(project, stage):
     def cancel(at, done, total):
-        if at == stage and done:
+        if at == stage:
             raise Cancelled
 
-    concerns = opened(project) if stage == "Updating topics" else Concerns.open(project.root)
+    concerns = opened(project) if stage == "Mining conventions" else Concerns.open(project.root)
     project.write(planted_project(carriers=11))
     with pytest.raises(Cancelled):
         concerns.refresh(cancel)
     concerns.refresh()
-    assert concerns.snapshot.worth_a_lens()[0].statements == 11
-    assert_sound(concerns._model)
+    assert concerns.snapshot.worth_a_lens()[0].places == 11
 
 
 def test_while_one_process_fits_the_other_waits_and_reads(project):
@@ -187,28 +180,43 @@ def test_while_one_process_fits_the_other_waits_and_reads(project):
             lock.release()
             first.refresh()
 
-    with filelock.FileLock(first._store.folder / f"concerns-{first._shelf.key}.lock") as lock:
+    with filelock.FileLock(first._store.folder / f"concerns-{first._stored.key}.lock") as lock:
         second.refresh(finish_the_other_fit)
     assert seen[0].startswith("Waiting")
     assert "Fitting topics" not in seen
     assert second.snapshot.all() == first.snapshot.all()
 
 
-def test_reading_a_stored_model_loads_no_numba(project):
+def test_only_a_fit_loads_numba_and_a_snapshot_needs_numpy_alone(project):
     opened(project)
-    code = "import sys; from tacit.cli.main import main; main(['concerns']); assert 'numba' not in sys.modules"
-    done = subprocess.run([sys.executable, "-c", code], cwd=project.root, capture_output=True, text=True, check=True)
-    assert "validate_checksum" in done.stdout
+    project.write({"src/new.py": FOLLOWING})
+    saving = """if True:
+        import pathlib, pickle, sys
+        from tacit.workspace.concerns import Concerns
+        concerns = Concerns.open(pathlib.Path())
+        concerns.refresh()
+        assert "numba" not in sys.modules
+        pickle.dump(concerns.snapshot, sys.stdout.buffer)
+    """
+    serving = """if True:
+        import pickle, sys
+        print(pickle.load(sys.stdin.buffer).lenses("src/new.py")[0].concern.places)
+        assert not {"numba", "scipy"} & set(sys.modules)
+    """
+    assert python(serving, project.root, input=python(saving, project.root)).strip() == b"9"
 
 
-def test_a_save_needs_no_kernel_that_the_fit_did_not_compile(project):
-    opened(project)
-    opened(project).update([append(project, 0, NEW)])
-    for kernel in (
-        kernels.count,
-        kernels.gather,
-        kernels.sweep_tokens,
-        kernels.sweep_selectors,
-        kernels.sweep_statements,
-    ):
-        assert len(kernel.signatures) == 1
+def test_damaged_or_unwritable_compiled_code_is_compiled_again(tmp_path):
+    code = """if True:
+        import numpy
+        from tacit.topics.kernels import _pick
+        print(_pick(numpy.arange(4.0), 4, 1.5))
+    """
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))\n"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
+    assert python(code, tmp_path, env=environment).strip() == b"2"
+    for file in (kept := list((tmp_path / "compiled").rglob("*.nb?"))):
+        file.write_bytes(b"")
+    assert kept and python(code, tmp_path, env=environment).strip() == b"2"
+    shutil.rmtree(tmp_path / "compiled")
+    assert python(full + code, tmp_path, env=environment).strip() == b"2"

@@ -147,9 +147,9 @@ def test_a_user_who_enables_lenses_sees_each_once_and_none_stale(neovim):
 def test_a_concerns_lens_opens_its_places_and_a_hover_explains(neovim):
     neovim(f"""
         vim.cmd.edit('src/part_0.py')
-        assert(drawn('7 other places') == 1)
+        assert(drawn('8 of 8 functions') == 1)
         keys('3G^K')
-        holds(floating(), 'Subtlety')
+        holds(floating(), 'Raises if damaged')
 
         keys('gggrx')
         local places = quickfix('checksum')

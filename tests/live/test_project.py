@@ -11,7 +11,7 @@ import pytest
 from watchdog.events import FileModifiedEvent
 
 from coupled import HALF_DONE, KINDS, OTHER_HALF, PARSER, PRINTER, parser
-from planted import PLANTED, planted_project
+from planted import OPENING, PLANTED, planted_project
 from scripted import ScriptedRepository
 from tacit.common.errors import TacitError
 from tacit.git.runner import Runner
@@ -224,7 +224,7 @@ async def test_concerns_need_no_base_and_follow_ignore_rules(start, tmp_path):
 
     await live.until(paths)
     assert ["nowhere" in problem for problem in live.state.problems] == [True]
-    live.save("src/new.py", f"def fresh(entry):\n    {PLANTED}\n")
+    live.save("src/new.py", f"def fresh(entry):\n    {OPENING}\n    {PLANTED}\n")
     await live.until(lambda: "src/new.py" in paths())
     repo.write({".gitignore": "new.py\n"})
     await live.until(lambda: "src/new.py" not in paths())

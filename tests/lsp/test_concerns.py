@@ -2,8 +2,9 @@ import pytest
 from filelock import FileLock
 from lsprotocol import types
 
-from planted import PLANTED, planted_project
-from tacit.concerns.storage import Shelf
+from command import tacit
+from planted import PLANTED, featured_project, planted_project
+from tacit.concerns.storage import StoredModel
 from tacit.lsp.uris import to_path
 from tacit.store import Store
 
@@ -30,7 +31,7 @@ async def test_a_lens_names_the_concern_and_lists_its_other_places(editor):
     lens = await concern_lens(editor)
 
     assert lens.range.start.line == 0
-    assert lens.command.title.endswith(": 7 other places")
+    assert lens.command.title == "begin_checksum → validate_checksum: 8 of 8 functions"
     assert editor.refreshes
     places = (await editor.run("tacit.listPlaces", *lens.command.arguments))["places"]
     assert [(place["path"], place["text"]) for place in places] == [(f"src/part_{n}.py", PLANTED) for n in range(1, 8)]
@@ -53,8 +54,10 @@ async def test_hovers_explain_the_concern_and_are_silent_elsewhere(editor):
     await concern_lens(editor)
 
     word = (await editor.hover(FILE, 2, 6)).contents.value
-    assert all(part in word for part in ("checksum", "Subtlety", "src/part_1.py:3", "8 places in 8 files"))
-    assert "8 places in 8 files" in (await editor.hover(FILE, 0, 6)).contents.value
+    assert all(
+        part in word for part in ("All 8 functions that call `begin_checksum`", "Raises if damaged", PLANTED, ".py:3")
+    )
+    assert "all 8 functions" in (await editor.hover(FILE, 0, 6)).contents.value
     assert await editor.hover(FILE, 2, 1) is None
 
 
@@ -67,12 +70,26 @@ async def test_lenses_and_hovers_follow_unsaved_edits(editor):
     assert await editor.hover(FILE, 4, 17) is None
 
 
+async def test_a_features_lens_names_its_home_and_opens_that_first(start, repo):
+    repo.commit(featured_project())
+    editor = await start(repo.root)
+    editor.open(FILE)
+    lens = await concern_lens(editor)
+
+    assert lens.command.title == "Part of eviction (src/eviction.py), which runs through 9 files"
+    places = (await editor.run("tacit.listPlaces", *lens.command.arguments))["places"]
+    assert [place["role"] for place in places] == ["home"] * 3 + ["outpost"] * 7
+    assert "lives in [`src/eviction.py`]" in (await editor.hover(FILE, 4, 6)).contents.value
+    offered = [action.command.arguments[1] for action in await editor.actions(FILE, 5) if "List" in action.title]
+    assert offered == tacit(repo.root, "concerns", "--json", "--at", f"{FILE}:6").json["at"][0]["concerns"] != []
+
+
 async def test_a_save_updates_the_concerns(editor):
     await concern_lens(editor)
     editor.save("src/part_1.py", planted_project()["src/part_1.py"].replace(PLANTED, "pass"))
 
     async def fewer():
-        return (await concern_lens(editor)).command.title.endswith(": 6 other places")
+        return (await concern_lens(editor)).command.title.endswith(": 7 of 8 functions")
 
     await editor.until(fewer)
 
@@ -99,7 +116,7 @@ async def test_a_client_without_lenses_gets_inlay_hints_and_no_refresh(start, re
     request = types.InlayHintParams(editor.document(FILE), types.Range(types.Position(0, 0), types.Position(99, 0)))
 
     (hint,) = await editor.until(lambda: editor.client.text_document_inlay_hint_async(request))
-    assert hint.label.endswith(": 7 other places")
+    assert hint.label.endswith(": 8 of 8 functions")
     assert editor.refreshes == 0
 
 
@@ -111,7 +128,7 @@ async def test_long_work_shows_progress_can_be_cancelled_and_resumes_when_needed
         reports = editor.client.progress_reports.items()
         return [token for token, steps in reports if steps and "Waiting" in (steps[-1].message or "")]
 
-    with FileLock(store.folder / f"concerns-{Shelf(store, repo.root).key}.lock"):
+    with FileLock(store.folder / f"concerns-{StoredModel(store, repo.root).key}.lock"):
         editor = await start(repo.root)
         (token,) = await editor.until(waiting)
         editor.client.window_work_done_progress_cancel(types.WorkDoneProgressCancelParams(token))

@@ -4,10 +4,8 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections import Counter
 from pathlib import Path
 
-import numpy as np
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
@@ -30,17 +28,6 @@ def transactions(history):
         (history.sha(place), sorted(history.paths[item] for item in items[starts[place] : starts[place + 1]]))
         for place in range(len(history))
     ]
-
-
-def assert_counts_add_up(sampler, assignments):
-    tokens = Counter(
-        token
-        for one in assignments
-        for token in zip(one.tokens.words.tolist(), one.topic_of_token().tolist(), strict=True)
-    )
-    assert {(word, topic): count for word, topic, count in np.transpose(sampler.word_counts()).tolist()} == tokens
-    assert Counter(dict(enumerate(sampler.topic_size))) == Counter(topic for _, topic in tokens.elements())
-    assert Counter(dict(enumerate(sampler.times_on))) == Counter(topic for one in assignments for topic in one.on_topic)
 
 
 class WorkTree(RuleBasedStateMachine):
@@ -72,11 +59,8 @@ class WorkTree(RuleBasedStateMachine):
         assert transactions(self.live.history) == transactions(fresh.history)
         assert self.live.suggest(self.change) == fresh.suggest(fresh.change())
         assert self.live.suggest(self.change, "symbol") == fresh.suggest(fresh.change(), "symbol")
-        model, corpus = self.concerns._model, Concerns(self.repo.root, fresh.store, fresh.settings).read()
+        model, corpus = self.concerns._current, Concerns(self.repo.root, fresh.store, fresh.settings).read()
         assert (model.corpus.paths, model.corpus.files.tolist()) == (corpus.paths, corpus.files.tolist())
-        assert (sorted(model.assignments), len(model.labels)) == (sorted(corpus.paths), corpus.size)
-        if model.sampler:
-            assert_counts_add_up(model.sampler, model.assignments.values())
 
     @rule()
     def restart(self):

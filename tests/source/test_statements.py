@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tacit.source.authored import is_generated, reader_of
 from tacit.source.languages import GRAMMARS
-from tacit.source.statements import ACTS, COMPUTES, DECLARES, LINES, PROSE, statements
-from tacit.source.words import code_terms, stem, words_of
+from tacit.source.statements import LINES, PROSE, statements
+from tacit.source.terms import code_terms, stem, words_of
 
 BRACES = (
     "{head}\n// remark\n{open} {{\n  first(alpha);\n  if (ready) {{\n    second(beta,\n      gamma);\n  }}\n}}{close}\n"
@@ -46,7 +46,7 @@ SAMPLES = {
 
 
 def words(reader, text):
-    found = statements(reader, text)
+    found = [each for each in statements(reader, text) if each.terms]
     return [(each.line, each.end_line, " ".join(term for term in each.terms if term.isalpha())) for each in found]
 
 
@@ -83,30 +83,26 @@ def test_inline_rust_tests_are_left_out():
     assert words("rust", text) == [(1, 1, "kept")]
 
 
-def test_roles():
-    text = (
-        "int declared(void);\nvoid f(void) {\nnotify(key);\n"
-        "int value = fetch(key);\nif (broken == 1) return;\nserver.dirty++;\n}"
-    )
-    assert [each.role for each in statements("c", text)] == [DECLARES, ACTS, COMPUTES, ACTS, ACTS]
+def test_a_statement_has_the_comments_above_it_and_in_it():
+    text = "/* Head. */\nvoid f(void) {\n// One.\n// Two.\nnotify(/* Three. */ key);\nbreak;\n}"
+    assert [each.comment for each in statements("c", text)] == ["/* Head. */", "// One.\n// Two.\n/* Three. */", ""]
 
 
 @pytest.mark.parametrize(
     ("identifier", "expected"),
     [
         ("XMLDOMInput", "xmldom input"),
-        ("utf8_to_bytes", "utf bytes"),
+        ("utf8_to_bytes", "utf8 bytes utf"),
         ("créerÉtéFin", "créer été fin"),
         ("проверка_суммы", "проверка суммы"),
     ],
 )
 def test_identifiers_split_into_words(identifier, expected):
-    assert words_of(identifier) == tuple(expected.split())
+    assert words_of(identifier) == expected.split()
 
 
-def test_identifiers_are_also_kept_whole():
-    names = [term for term in code_terms('self.readHeader(server.dirty, plain, warn("%s\\nhello"))') if term[0] == "@"]
-    assert names == ["@readHeader(", "@server.dirty", "@warn("]
+def test_neighbours_in_an_identifier_are_also_a_phrase():
+    assert code_terms('self.readHeader(to_disk, "%s\\nhello")') == ("read", "header", "read header", "disk")
 
 
 def test_forms_of_a_word_share_a_stem():
@@ -115,9 +111,11 @@ def test_forms_of_a_word_share_a_stem():
         "verify verifier verified verification",
         "class classes",
         "latch latches",
+        "state states stating",
+        "stat stats",
     ]
-    assert [len({stem(word) for word in group.split()}) for group in groups] == [1] * 4
-    assert len({stem(group.split()[0]) for group in groups}) == 4
+    assert [len({stem(word) for word in group.split()}) for group in groups] == [1] * 6
+    assert len({stem(group.split()[0]) for group in groups}) == 6
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
-"""`tacit concerns`: the small concerns that run through a folder."""
+"""`tacit concerns`: the features and conventions of a folder."""
 
 from __future__ import annotations
 
 import argparse
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tacit.cli.options import add_json, count, working_directory
 from tacit.cli.output import notice, print_json, print_line, progress_bar
+from tacit.common.errors import TacitError
 from tacit.common.wording import counted
 
 if TYPE_CHECKING:
@@ -24,13 +26,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_folder(parser)
     which = parser.add_mutually_exclusive_group()
     which.add_argument(
-        "--all", action="store_true", help="list every idiom, theme and topic, not only those worth a lens"
+        "--all", action="store_true", help="list every feature, convention and topic, not only those worth a lens"
     )
     which.add_argument("--like", metavar="WORDS", help="list the concerns nearest to these words or identifiers")
+    which.add_argument(
+        "--at", type=position, nargs="+", metavar="PATH:LINE", help="list what the editor shows on these lines"
+    )
     parser.add_argument(
         "--places", type=count, default=_PLACES, metavar="N", help="places to show for each (default: 3)"
     )
-    parser.add_argument("--topics", type=topic_count, metavar="K", help="fit afresh with this many topics")
+    parser.add_argument("--topics", type=topic_count, metavar="K", help="fit afresh with this many free topics")
     parser.add_argument("--seed", type=seed, metavar="N", help="fit afresh with this random seed")
     add_json(parser)
 
@@ -68,8 +73,16 @@ def seed(text: str) -> int:
     return int(text)
 
 
+def position(text: str) -> tuple[str, int]:
+    path, _, line = text.rpartition(":")
+    if not path or not line.isdecimal() or not 0 < int(line) < 1 << 31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not PATH:LINE")
+    return path, int(line)
+
+
 def run(arguments: argparse.Namespace) -> int:
     concerns = open_concerns(arguments)
+    asked = [(_relative(concerns.root, path), line) for path, line in arguments.at or ()]
     with progress_bar() as progress:
         if arguments.seed is None and arguments.topics is None:
             concerns.refresh(progress)
@@ -77,7 +90,10 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             snapshot = concerns.afresh(arguments.seed or 0, arguments.topics, progress)
 
-    if arguments.like is not None:
+    at = [(path, line, snapshot.at(path, line)) for path, line in asked]
+    if asked:
+        listed, why_none = list(dict.fromkeys(each for *_, some in at for each in some)), "no concern is shown there"
+    elif arguments.like is not None:
         listed, why_none = snapshot.like(arguments.like), f"no concern has words like {arguments.like!r}"
     else:
         listed, why_none = (
@@ -87,12 +103,25 @@ def run(arguments: argparse.Namespace) -> int:
     if not listed:
         notice(why_none)
     if arguments.json:
-        print_json(
-            {"concerns": [vars(each) | {"locations": list(map(vars, snapshot.locations(each.id)))} for each in listed]}
-        )
-    else:
-        _show(concerns.root, snapshot, listed, arguments.places)
+        records = [
+            each._asdict() | {"locations": [one._asdict() for one in snapshot.locations(each.id)]} for each in listed
+        ]
+        lines = [{"path": path, "line": line, "concerns": [each.id for each in some]} for path, line, some in at]
+        print_json({"concerns": records} | ({"at": lines} if asked else {}))
+        return 0
+    for path, line, some in at:
+        print_line((f"{path}:{line}", "green"), f"  {', '.join(each.name for each in some) or 'nothing'}")
+    if at and listed:
+        print()
+    _show(concerns.root, snapshot, listed, arguments.places)
     return 0
+
+
+def _relative(root: Path, path: str) -> str:
+    file = Path(os.path.normpath(root / path))
+    if not (file.is_file() and file.is_relative_to(root)):
+        raise TacitError(f"{path} is not a file in {root}")
+    return file.relative_to(root).as_posix()
 
 
 def _show(root: Path, snapshot: Snapshot, listed: list[Concern], most: int) -> None:
@@ -105,24 +134,21 @@ def _show(root: Path, snapshot: Snapshot, listed: list[Concern], most: int) -> N
         return decode(read_inside(root, path) or b"").split("\n")
 
     for concern in listed:
-        theme = snapshot.concern(concern.parent) if concern.parent else None
-        facts = [
-            f"{concern.kind} of {counted(concern.statements, 'place')} in {counted(concern.files, 'file')}",
-            *([f"part of {theme.name}"] if theme else []),
-            f"subtlety {concern.subtlety:.2f}",
-            f"coherence {concern.coherence:.1f}",
-        ]
-        print_line((concern.name, "bold"), (f"  {' · '.join(concern.words[:5])}", "cyan"))
-        print_line((f"  {', '.join(facts)}", "dim"))
-        for place in _spread(snapshot.locations(concern.id), most):
-            excerpt = " ".join(" ".join(lines(place.path)[place.line - 1 : place.end_line]).split())
+        places = snapshot.locations(concern.id)
+        print_line((concern.name, "bold"), (f"  {concern.kind}: {concern.summary}", "cyan"))
+        print_line((f"  {concern.doc or ' · '.join(concern.words[:6])}", "dim"))
+        away = [place for place in places if place.role in ("outpost", "follows") and place.path != concern.home]
+        for place in _spread(away, most):
+            excerpt = " ".join(" ".join(lines(place.path)[place.focus - 1 : place.end_line]).split())
             more = "…" * (len(excerpt) > _LONGEST_EXCERPT)
-            print_line((f"  {place.path}:{place.line}", "green"), f"  {excerpt[:_LONGEST_EXCERPT]}{more}")
+            print_line((f"  {place.path}:{place.focus}", "green"), f"  {excerpt[:_LONGEST_EXCERPT]}{more}")
+        if exceptions := [f"{place.path}:{place.line}" for place in places if place.role == "exception"]:
+            print_line("  except ", (", ".join(exceptions[:most]) + ", …" * (len(exceptions) > most), "green"))
         print()
 
 
 def _spread(places: list[Location], most: int) -> list[Location]:
-    """A sample from as many files as possible."""
-    firsts = list({place.path: place for place in reversed(places)}.values())[::-1]
-    pool = firsts if len(firsts) >= most else places
-    return pool if len(pool) <= most else [pool[step * len(pool) // most] for step in range(most)]
+    """The clearest, from as many files as possible."""
+    ranked = sorted(places, key=lambda place: -place.clarity)
+    firsts = list({place.path: place for place in reversed(ranked)}.values())
+    return sorted(sorted(firsts if len(firsts) >= most else ranked, key=ranked.index)[:most])

@@ -31,13 +31,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tacit.evaluation.topics import evaluate
+    from tacit.evaluation.topics import evaluate, score_concerns
 
     gold = read_gold(arguments.gold) if arguments.gold else []
     concerns = open_concerns(arguments)
     with progress_bar() as progress:
         corpus = concerns.read(progress)
         scores = evaluate(corpus, gold, arguments.sweeps, arguments.untruncated, arguments.seed, progress)
+        scores.append(score_concerns(corpus, gold, concerns.afresh(arguments.seed, None, progress).all()))
     if arguments.json:
         print_json({"statements": corpus.size, "models": [asdict(each) for each in scores]})
     else:
@@ -46,8 +47,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def read_gold(file: Path) -> list[list[str]]:
+    from tacit.source.terms import prose_terms
     from tacit.source.text import decode
-    from tacit.source.words import prose_terms
 
     try:
         lines = decode(file.read_bytes()).split("\n")

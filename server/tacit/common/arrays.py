@@ -46,3 +46,8 @@ def unpack_pairs(pairs: Ints) -> tuple[Ints, Ints]:
 def distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Sorted, without repeats."""
     return unpack_pairs(distinct(pack_pairs(first, second)))
+
+
+def joined(arrays: Sequence[np.ndarray], dtype: np.dtype) -> np.ndarray:
+    """Through bytes, since `np.concatenate` compares the fields of every pair of record arrays."""
+    return np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), dtype)

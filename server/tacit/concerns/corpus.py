@@ -1,121 +1,92 @@
-"""Documents laid end to end. Statements and definitions are numbered through the whole folder."""
+"""Documents laid end to end. Statements and definitions are numbered through them all."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Floats, Ints, offsets, spans
+from tacit.common.arrays import Flags, Floats, Ints, distinct, joined, offsets, spans
 from tacit.concerns.document import DEFINITION, STATEMENT, Document
 from tacit.concerns.lexicon import Lexicon
 from tacit.concerns.matrices import Matrix, rows_of
 from tacit.topics.state import Tokens
 
-UBIQUITOUS_SHARE = 0.03
-UBIQUITOUS_FLOOR = 200
-"""A term in more than that share of the statements, and more than this many, tells nothing about any of them."""
-
-
-class Owner(NamedTuple):
-    name: str
-    is_file: bool
-
 
 class Corpus:
     def __init__(self, documents: Mapping[str, Document], lexicon: Lexicon) -> None:
-        self.documents = dict(documents)
-        self.lexicon = lexicon
-        self.is_name = lexicon.is_name()
-        self.width = len(self.is_name)
-        self.paths = list(documents)
-        self.number_of = {path: number for number, path in enumerate(self.paths)}
-        parts = list(documents.values())
+        self.documents, self.lexicon, self.width = dict(documents), lexicon, len(lexicon.terms)
+        self.paths, parts = list(documents), list(documents.values())
         self.files = offsets([len(part.statements) for part in parts])
         self.first_definition = offsets([len(part.definitions) for part in parts])
-        self.statements = _joined([part.statements for part in parts], STATEMENT)
-        self.definitions = _joined([part.definitions for part in parts], DEFINITION)
+        self.statements = joined([part.statements for part in parts], STATEMENT)
+        self.definitions = joined([part.definitions for part in parts], DEFINITION)
         self.size = len(self.statements)
         self.file: Ints = np.repeat(np.arange(len(parts), dtype=np.int32), np.diff(self.files))
-        terms = _joined([part.terms for part in parts], np.dtype(np.int32))
-        titles = _joined([part.titles for part in parts], np.dtype(np.int32))
-        self.holds: Matrix = rows_of(self.statements["size"], terms, self.width)
-        """Statements by terms."""
-        self.titles: Matrix = rows_of(self.definitions["title_size"], titles, self.width)
-        """Definitions by the words of their names."""
+        self.first_statement: Ints = self.definitions["first"] + np.repeat(
+            self.files[:-1], np.diff(self.first_definition)
+        )
+        self.scope: Ints = self.statements["scope"] + self.first_definition[self.file]
+        """For each statement, the definition that is its function, or else its file."""
+        self.holds = self._matrix(self.statements["size"], [part.terms for part in parts])
+        self.comments = self._matrix(self.statements["comment_size"], [part.comments for part in parts])
+        """Both are statements by terms."""
+        self.titles = self._matrix(self.definitions["title_size"], [part.titles for part in parts])
+        """Definitions by the terms of their names."""
 
-    def changed(self, documents: Mapping[str, Document | None]) -> Corpus:
-        """With these documents in place of ours. None deletes one."""
-        merged = sorted({**self.documents, **documents}.items())
-        corpus = Corpus({path: each for path, each in merged if each}, self.lexicon)
-        # Counting only what differs spares a save a pass over every token.
-        corpus.frequency = np.pad(self.frequency, (0, corpus.width - self.width))
-        for path, new in documents.items():
-            for document, step in ((self.documents.get(path), -1), (new, 1)):
-                if document:
-                    np.add.at(corpus.frequency, document.terms, np.float32(step))
-        return corpus
+    def compacted(self) -> tuple[Corpus, Ints]:
+        """With only the terms in use, in alphabetical order, and each old term's new number or -1."""
+        used = distinct(np.concatenate([self.holds.indices, self.comments.indices, self.titles.indices])).tolist()
+        used.sort(key=self.lexicon.terms.__getitem__)
+        new = np.full(self.width + 1, -1, np.int32)
+        new[used] = np.arange(len(used))
+        documents = {
+            path: each._replace(terms=new[each.terms], comments=new[each.comments], titles=new[each.titles])
+            for path, each in self.documents.items()
+        }
+        return Corpus(documents, Lexicon(self.lexicon.terms[term] for term in used)), new
 
     @property
     def tokens(self) -> Tokens:
         return Tokens(self.files, self.holds.indptr, self.holds.indices)
 
     @cached_property
-    def frequency(self) -> Floats:
+    def frequency(self) -> Ints:
         """Of each term, in statements."""
-        counts: Floats = np.ones(self.size, np.float32) @ self.holds
-        return counts
-
-    @cached_property
-    def telling(self) -> Flags:
-        """Terms that recur, but not everywhere."""
-        return (self.frequency > 1) & (self.frequency <= max(UBIQUITOUS_FLOOR, UBIQUITOUS_SHARE * self.size))
+        return np.bincount(self.holds.indices, minlength=self.width)
 
     @cached_property
     def rarity(self) -> Floats:
         return np.log((self.size + 1) / np.maximum(self.frequency, 1))
 
     @cached_property
+    def is_phrase(self) -> Flags:
+        return np.array([" " in term for term in self.lexicon.terms[: self.width]], np.bool_)
+
+    @cached_property
     def mostly_prose(self) -> bool:
-        """Otherwise the prose is the code's documentation, and what recurs in it is not worth showing."""
+        """Otherwise the prose is the code's documentation, and serves no feature."""
         return bool(self.statements["prose"].sum() > 0.75 * self.size)
 
     @cached_property
-    def scope(self) -> Ints:
-        """For each statement, the definition that is its function, or else its file."""
-        scopes: Ints = self.statements["scope"] + self.first_definition[self.file]
-        return scopes
+    def bodies(self) -> Matrix:
+        """Statements by the definitions around them."""
+        first, sizes = self.first_statement, np.maximum(self.definitions["end"] - self.definitions["first"], 0)
+        return rows_of(sizes, spans(first, first + sizes)[0], self.size).T.tocsr()
 
     @cached_property
-    def bodies(self) -> Matrix:
-        """Definitions by the statements in them."""
-        before = np.repeat(self.files[:-1], np.diff(self.first_definition))
-        first = self.definitions["first"] + before
-        end = np.maximum(self.definitions["end"] + before, first)
-        return rows_of(end - first, spans(first, end)[0], self.size)
+    def stretches(self) -> Ints:
+        """Where each run of statements with one scope starts, and where the last ends."""
+        return np.append(np.flatnonzero(np.diff(self.scope, prepend=-1)), self.size)
 
-    def owners(self, names: set[str]) -> dict[str, list[Owner]]:
-        """For each of these names, the classes, or else the files, that define it."""
-        owners: dict[str, list[Owner]] = {name: [] for name in names}
-        for document in self.documents.values():
-            if not names.isdisjoint(document.own_names):
-                for qualified, name in zip(document.names[1:], document.own_names[1:], strict=True):
-                    if name in names:
-                        outer = qualified.replace(name, "") if "." in qualified else ""
-                        owners[name].append(Owner(outer or document.names[0], is_file=not outer))
-        return owners
+    def window(self, reach: int, decay: float) -> Matrix:
+        """Statements by those near them in their stretch, each step away worth `decay` of the last."""
+        own, sizes = np.arange(self.size), np.diff(self.stretches)
+        first = np.maximum(own - reach, np.repeat(self.stretches[:-1], sizes))
+        end = np.minimum(own + reach + 1, np.repeat(self.stretches[1:], sizes))
+        others, owner = spans(first, end)
+        return rows_of(end - first, others, self.size, (decay ** np.arange(reach + 1))[abs(others - owner)])
 
-    def holders(self, terms: Ints) -> Matrix:
-        """These terms by the statements that hold them."""
-        return self.holds[:, terms].T.tocsr()
-
-    def rows(self, path: str) -> range:
-        number = self.number_of.get(path)
-        return range(0) if number is None else range(self.files[number], self.files[number + 1])
-
-
-def _joined(arrays: list[np.ndarray], dtype: np.dtype) -> np.ndarray:
-    """Through bytes, since `np.concatenate` compares the fields of every pair of record arrays."""
-    return np.frombuffer(bytearray().join([array.tobytes() for array in arrays]), dtype)
+    def _matrix(self, sizes: Ints, terms: list[Ints]) -> Matrix:
+        return rows_of(sizes, joined(terms, np.dtype(np.int32)), self.width)

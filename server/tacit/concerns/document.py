@@ -1,74 +1,99 @@
-"""One file's statements and definitions, as arrays of term numbers."""
+"""All that concerns need of one file."""
 
 from __future__ import annotations
 
 import re
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Ints, offsets
+from tacit.common.arrays import Ints
 from tacit.concerns.lexicon import Lexicon
+from tacit.conventions.functions import functions
+from tacit.conventions.usage import Table, spellings, table_of
 from tacit.source.authored import is_generated, reader_of
-from tacit.source.statements import DECLARES, PROSE, statements
-from tacit.source.symbols import symbols
-from tacit.source.words import words_of
+from tacit.source.statements import PROSE, Statement, statements
+from tacit.source.symbols import Symbol, short_name, symbols
+from tacit.source.terms import code_terms, prose_terms
 
 DEFINITION = np.dtype([("first", "i4"), ("end", "i4"), ("line", "i4"), ("title_size", "i4"), ("is_function", "?")])
 """It holds statements first:end. Its name is on `line`."""
 STATEMENT = np.dtype(
-    [("line", "i4"), ("end_line", "i4"), ("scope", "i4"), ("size", "u1"), ("role", "u1"), ("prose", "?")]
+    [("line", "i4"), ("end_line", "i4"), ("scope", "i4"), ("size", "u1"), ("comment_size", "u1"), ("prose", "?")]
 )
 """Its scope is the innermost function that holds it, or else the file."""
 
-_PARAMETERS = re.compile(r"\(.*")
+_COMMENT_MARKS = re.compile(r"^\s*(?:/\*+|//+[!/]?|\*+(?!/)|#+|--+|r?\"\"\"|''')|\*+/\s*$|\"\"\"|'''|[-=*]{4,}", re.M)
+_FIRST_SENTENCE = re.compile(r"\s*(.{12,}?)(?:(?<=\.)\s|\n\s*\n|\n\s*@|\s*$)", re.DOTALL)
+_LONGEST_SUMMARY = 240
 
 
 class Document(NamedTuple):
     statements: np.ndarray
-    terms: Ints
-    """Of each statement in turn, in ascending order."""
     definitions: np.ndarray
     """The first is the file itself."""
+    terms: Ints
+    comments: Ints
+    """The terms of each statement in turn, and the words of its comments."""
     titles: Ints
-    """The words of each definition's name in turn."""
+    """The terms of each definition's name in turn."""
     names: list[str]
-    """Of the definitions, qualified."""
-    own_names: list[str]
-
-    def contents(self) -> list[bytes]:
-        """A key for each statement, the same wherever it moves and however it is laid out."""
-        packed, bounds = self.terms.tobytes(), offsets(self.statements["size"]) * self.terms.itemsize
-        return [packed[start:end] for start, end in pairwise(bounds.tolist())]
+    summaries: list[str]
+    """Of the definitions: the qualified name, and the start of the doc comment."""
+    table: Table
+    items: list[str]
+    """The names of the table's items."""
 
 
 def read_document(path: str, text: str, lexicon: Lexicon) -> Document:
     reader = reader_of(path)
-    if reader is None or is_generated(reader, text):
+    is_query = path.endswith(".scm") and "(define" not in text  # Tree-sitter's queries share Scheme's extension.
+    if reader is None or is_query or is_generated(reader, text):
         reader, text = PROSE, ""
-    found, defined = statements(reader, text), symbols(path, text)
+    found, defined, bodies = statements(reader, text), symbols(path, text), functions(path, text)
+    comments = [prose_terms(each.comment) if each.comment else () for each in found]
     rows = np.array(
-        [(each.line, each.end_line, 0, len(each.terms), each.role, reader == PROSE) for each in found], STATEMENT
+        [
+            (*each[:2], 0, len(each.terms), len(said), reader == PROSE)
+            for each, said in zip(found, comments, strict=True)
+        ],
+        STATEMENT,
     )
-    terms = np.array(lexicon.numbers(chain.from_iterable(each.terms for each in found)), np.int32)
+    # The file is named by its own name and its folder's.
+    names = [" ".join(path.rpartition(".")[0].split("/")[-2:]), *(symbol.name for symbol in defined)]
+    titles = [code_terms(names[0]), *(code_terms(short_name(name)) for name in names[1:])]
 
-    file_name = path.rpartition("/")[2].partition(".")[0]
-    names = [file_name, *(symbol.name for symbol in defined)]
-    own_names = [_PARAMETERS.sub("", name).rpartition(".")[2] for name in names]
-    titles = [lexicon.numbers(dict.fromkeys(words_of(name))) for name in own_names]
     definitions = np.zeros(len(names), DEFINITION)
     definitions["line"] = [0, *(symbol.line for symbol in defined)]
     definitions["first"] = np.searchsorted(rows["end_line"], definitions["line"])
     definitions["end"] = [len(rows), *np.searchsorted(rows["line"], [symbol.last_line for symbol in defined], "right")]
     definitions["title_size"] = [len(title) for title in titles]
     definitions["is_function"][1:] = [symbol.kind != "class" for symbol in defined]
-    line, role, scope = rows["line"], rows["role"], rows["scope"]
-    for number, (first, end, name_line, _, is_function) in enumerate(definitions.tolist()):
-        if first < end and line[first] <= name_line:
-            role[first] = DECLARES
+    summaries = [""]
+    for number, (symbol, (first, end, *_, is_function)) in enumerate(
+        zip(defined, definitions[1:].tolist(), strict=True), 1
+    ):
+        summaries.append(_summary(symbol, found[first:end], reader == "python"))
         if is_function:
-            scope[first:end] = number
+            rows["scope"][first:end] = number
 
-    terms = terms[np.lexsort((terms, np.repeat(np.arange(len(rows)), rows["size"])))]
-    return Document(rows, terms, definitions, np.fromiter(chain.from_iterable(titles), np.int32), names, own_names)
+    terms, said, titled = (
+        np.array(lexicon.numbers(chain.from_iterable(lists)), np.int32)
+        for lists in ((each.terms for each in found), comments, titles)
+    )
+    spelled = spellings(b"\n".join(chain.from_iterable(function.rows for function in bodies)))
+    items = [name for item, name in spelled.items() if item > 2]
+    return Document(rows, definitions, terms, said, titled, names, summaries, table_of(bodies, text), items)
+
+
+def _summary(symbol: Symbol, body: list[Statement], has_docstrings: bool) -> str:
+    if has_docstrings:
+        comment = next((each.comment for each in body[:2] if each.comment.startswith(('"""', 'r"""'))), "")
+    else:
+        comment = body[0].comment if body and symbol.first_line < body[0].line else ""
+        # Further up there may be other comments, such as a licence.
+        comment = "\n".join(comment.split("\n")[symbol.first_line - body[0].line :]) if comment else ""
+    sentence = _FIRST_SENTENCE.match(_COMMENT_MARKS.sub("", comment[: 8 * _LONGEST_SUMMARY]))
+    text = " ".join(sentence[1].split()) if sentence else ""
+    return text[:_LONGEST_SUMMARY] + "…" * (len(text) > _LONGEST_SUMMARY)

@@ -32,15 +32,15 @@ def row_of_entry(matrix: Matrix) -> Ints:
     return np.repeat(np.arange(matrix.shape[0]), sizes(matrix))
 
 
-def row(matrix: Matrix, number: int) -> Ints:
-    columns: Ints = matrix.indices[matrix.indptr[number] : matrix.indptr[number + 1]]
-    return columns
-
-
 def keeping(matrix: Matrix, kept: Flags, values: Floats | None = None) -> Matrix:
     """The flagged entries, as ones or with their `values`."""
     counts = np.diff(offsets(kept.view(np.uint8))[matrix.indptr])
     return rows_of(counts, matrix.indices[kept], matrix.shape[1], None if values is None else values[kept])
+
+
+def picked(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
+    """One entry for each row and column."""
+    return np.asarray(matrix[rows, columns]) if len(rows) else np.zeros(0, np.float32)
 
 
 def as_sets(matrix: Matrix) -> Matrix:
@@ -50,10 +50,6 @@ def as_sets(matrix: Matrix) -> Matrix:
 def row_sums(matrix: Matrix, values: Floats | Flags) -> Floats:
     """Of one value for each entry."""
     return np.bincount(row_of_entry(matrix), values, matrix.shape[0]).astype(np.float64, copy=False)
-
-
-def row_means(matrix: Matrix, values: Floats | Flags) -> Floats:
-    return row_sums(matrix, values) / np.maximum(sizes(matrix), 1)
 
 
 def tally(matrix: Matrix, bucket_of_column: Ints, buckets: int) -> Matrix:
@@ -87,6 +83,6 @@ def distinct_rows(matrix: Matrix, order: Ints, likeness: float = 0.5) -> Ints:
     covered = np.zeros(len(order), np.bool_)
     for number in np.flatnonzero(sizes(similar) > 1).tolist():
         if not covered[number]:
-            alike = row(similar, number)
+            alike = similar.indices[similar.indptr[number] : similar.indptr[number + 1]]
             covered[alike[alike > number]] = True
     return order[~covered]

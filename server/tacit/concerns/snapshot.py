@@ -1,186 +1,254 @@
-"""The concerns of a folder at one moment. It never changes, so any thread may ask it."""
+"""The concerns of a folder at one moment. It never changes, and is cheap to send to another process."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Ints, no_ints
+from tacit.common.arrays import Ints, offsets
 from tacit.common.wording import counted
-from tacit.concerns.catalogue import IDIOM, KINDS, THEME, WORDS, Catalogue, blank
-from tacit.concerns.corpus import Corpus
-from tacit.concerns.lexicon import Lexicon
-from tacit.concerns.matrices import Matrix, row, rows_of, sizes
-from tacit.concerns.records import Concern, Lens, Location
-from tacit.concerns.worth import LEAST_WORTH, SMALLEST_PROJECT
+from tacit.concerns.records import EXCEPTION, HOME, NEARBY, PLACE, ROLES, Concern, Description, Lens, Location
+from tacit.conventions.wording import rule_text
 from tacit.settings.schema import ConcernChoice
-from tacit.source.words import NAME, code_terms, spelling, stem, words_of
-from tacit.topics.measures import TOP_WORDS
+from tacit.source.terms import code_terms, stem, terms_of
+
+SMALLEST_PROJECT = 100
+"""Statements. In fewer, repetition is not yet a pattern."""
+_LEAST_FOR_A_LENS = 12
+_LINES_A_LENS = 80
+_LEAST_WORTH_ON_HOVER = 0.4
+
+
+class Contents(NamedTuple):
+    descriptions: list[Description]
+    paths: list[str]
+    places: np.ndarray
+    place_starts: Ints
+    nearby: np.ndarray
+    nearby_starts: Ints
+    """Both are file by file."""
+    statements: int
+
+    def equals(self, other: Contents) -> bool:
+        arrays = zip(self[2:6], other[2:6], strict=True)
+        return self[:2] == other[:2] and all(
+            np.asarray(one).tobytes() == np.asarray(two).tobytes() for one, two in arrays
+        )
 
 
 class Snapshot:
     """Hidden concerns appear in no answer. An unknown path or id gets an empty one."""
 
-    def __init__(
-        self, corpus: Corpus, entries: Catalogue, found: Matrix, choices: Sequence[ConcernChoice] = ()
-    ) -> None:
-        self._corpus, self._entries, self._found = corpus, entries, found
-        self._lexicon = corpus.lexicon
+    def __init__(self, contents: Contents, choices: Sequence[ConcernChoice] = ()) -> None:
+        self.contents, self._places = contents, contents.places
+        described = contents.descriptions
+        self._worth = np.array([each.worth for each in described]) * (contents.statements >= SMALLEST_PROJECT)
+        counts = np.bincount(self._places["concern"] * 4 + self._places["role"], minlength=4 * len(described))
+        home, outposts, followers, exceptions = counts.reshape(-1, 4).T
+        kind = np.array([each.kind for each in described], str)
+        holds = [(home > 0) & (outposts > 0), (followers > 3) & (followers > exceptions)]
+        self._shown = np.select([kind == "feature", kind == "convention"], holds, outposts > 2) > 0
+        self._shown &= np.array([bool(each.key) for each in described], np.bool_)
         self._names: dict[int, str] = {}
-        self._records: dict[int, Concern] = {}
-        kind, lens = entries["kind"], entries["lens"]
-        order = np.lexsort((-sizes(found), -entries["worth"], kind != THEME, kind != IDIOM, lens, lens == 0))
-        self._shown: Flags = (sizes(found) > 0) & (entries["words"][:, 0] >= 0)
+        order = np.lexsort((-outposts, -self._worth, kind == "topic"))
+        had_lenses = (self._shown & (self._worth >= 1)).any()
         for choice in choices:
-            chosen = order[(self._chosen(choice.words) & self._shown)[order]]
-            if choice.hide:
-                self._shown[chosen] = False
-            elif choice.name and len(chosen):
-                self._names[int(chosen[0])] = choice.name
+            chosen = _meant(described, order[self._shown[order]].tolist(), choice.words)
+            self._shown[chosen] = not choice.hide
+            if choice.name and chosen:
+                self._names[chosen[0]] = choice.name
         self._order = order[self._shown[order]]
-        self._lensed = self._order[lens[self._order] > 0]
-        idioms = (lens > 0) | (entries["worth"] >= LEAST_WORTH) & (~entries["prose"] | corpus.mostly_prose)
-        self._idioms = self._order[idioms[self._order] & (corpus.size >= SMALLEST_PROJECT)]
-        self._idioms_of: Matrix = found[self._idioms].T.tocsr()
+        self._worth *= self._shown
 
         self.silence: str | None = None
         """Why no concern is worth a lens, if none is."""
-        if not corpus.size:
+        if not contents.statements:
             self.silence = (
                 "no source code or prose was found; tests and generated, vendored or ignored files are left out"
             )
-        elif corpus.size < SMALLEST_PROJECT:
-            self.silence = f"{counted(corpus.size, 'statement')} are too few to tell a convention from chance"
-        elif not len(self._lensed):
-            hidden = lens.any()
-            self.silence = "the settings hide every concern" if hidden else "nothing recurs across enough files"
+        elif contents.statements < SMALLEST_PROJECT:
+            self.silence = f"{counted(contents.statements, 'statement')} are too few to tell a convention from chance"
+        elif not (self._worth >= 1).any():
+            self.silence = "the settings hide every concern" if had_lenses else "nothing recurs across enough files"
 
     @staticmethod
     def unready() -> Snapshot:
-        nothing = no_ints()
-        snapshot = Snapshot(Corpus({}, Lexicon()), blank(IDIOM, 0), rows_of(nothing, nothing, 0))
+        snapshot = Snapshot(Contents([], [], np.zeros(0, PLACE), offsets([]), np.zeros(0, NEARBY), offsets([]), 0))
         snapshot.silence = "the concerns have not been worked out yet"
         return snapshot
 
     def worth_a_lens(self) -> list[Concern]:
-        """Best first."""
-        return self._concerns(self._lensed)
+        """The features and then the conventions, each best first."""
+        found = self._concerns(self._order[self._worth[self._order] >= 1].tolist())
+        return sorted(found, key=lambda concern: concern.kind == "convention")
 
     def all(self) -> list[Concern]:
-        """Those worth a lens, then the other idioms, the themes and the topics."""
-        return self._concerns(self._order)
+        return self._concerns(self._order.tolist())
 
     def concern(self, id: int) -> Concern | None:
-        return next(iter(self._concerns(self._numbers(id))), None)
+        return self._concern(self._by_id[id]) if id in self._by_id else None
 
     def locations(self, id: int) -> list[Location]:
-        """Every statement of a concern, by path and line."""
-        return [place for number in self._numbers(id) for place in self._locations(row(self._found, number))]
+        """A feature's home and then its outposts; a convention's followers and then its exceptions."""
+        if id not in self._by_id:
+            return []
+        rows, files = self._places_of(self._by_id[id])
+        home = self._concern(self._by_id[id]).home
+        found = map(_location, (self.contents.paths[file] for file in files.tolist()), rows.tolist())
+        return sorted(found, key=lambda place: (ROLES.index(place.role), place.path != home))
 
     def lenses(self, path: str) -> list[Lens]:
-        """At most one for each function, by line."""
-        corpus, best = self._corpus, {}
-        ranks, statements = self._idioms_in(corpus.rows(path))
-        lensed = ranks < len(self._lensed)
-        for rank, statement in sorted(
-            zip(ranks[lensed].tolist(), statements[lensed].tolist(), strict=True), reverse=True
-        ):
-            scope = int(corpus.statements["scope"][statement])
-            # Outside functions, each concern may have a lens of its own.
-            best[scope or -rank - 1] = rank, statement
-        lenses = []
-        for scope, (rank, statement) in best.items():
-            document, concern = corpus.documents[path], self._concern(self._idioms[rank])
-            here = self._locations(np.array([statement]))[0]
-            line, symbol = (
-                (int(document.definitions["line"][scope]), document.names[scope]) if scope > 0 else (here.line, None)
-            )
-            lenses.append(Lens(line, symbol, concern, here, concern.statements - 1))
-        return sorted({lens.line: lens for lens in lenses}.values(), key=lambda lens: lens.line)
+        """By line. A function gets one at most, a concern one in each file, and a file a few for its length."""
+        rows = self._in_file(self._places, self.contents.place_starts, path)
+        most = 2 + int(rows["end_line"].max(initial=0)) // _LINES_A_LENS
+        rows = rows[(rows["lens"] >= _LEAST_FOR_A_LENS) & (self._worth[rows["concern"]] >= 1)]
+        order = np.argsort(-self._worth[rows["concern"]] * np.sqrt(rows["lens"], dtype=float), kind="stable")
+        lenses: dict[int, Lens] = {}
+        for row in rows[order].tolist():
+            concern, here, function = self._concern(row[0]), _location(path, row), row[-1]
+            if len(lenses) < most and concern.home != path and all(concern != lens.concern for lens in lenses.values()):
+                line = function if concern.kind == "convention" else here.focus
+                lenses.setdefault(function or line, Lens(line, concern, here))
+        return sorted(lenses.values(), key=lambda lens: lens.line)
 
-    def at(self, path: str, line: int, identifier: str) -> Concern | None:
-        """The concern of the statement on this line, if the identifier under the cursor holds one of its words."""
-        words = set(words_of(identifier))
-        return next((each for each in self.within(path, line, line) if words & set(each.words[:TOP_WORDS])), None)
+    def at(self, path: str, line: int) -> list[Concern]:
+        """What the editor offers on a line: the two strongest features there, its lens and its conventions."""
+        nearby = self._in_file(self.contents.nearby, self.contents.nearby_starts, path)
+        rows = self._in_file(self._places, self.contents.place_starts, path)
+        features = nearby["concerns"][(nearby["line"] <= line) & (line <= nearby["end_line"])][:1].ravel()
+        conventions = rows["concern"][(rows["line"] == line) & (rows["role"] > 1)]
+        found = self._concerns(each for each in (*features, *conventions) if each >= 0 and self._shown[each])
+        lensed = [lens.concern for lens in self.lenses(path) if lens.covers(line)]
+        return list(dict.fromkeys([*found, *lensed]))
+
+    def named_by(self, path: str, line: int, identifier: str) -> Concern | None:
+        """The concern on this line that an identifier there names, unless this is its home."""
+        rows = self._in_file(self._places, self.contents.place_starts, path)
+        homes = rows["concern"][(rows["line"] <= line) & (line <= rows["end_line"]) & (rows["role"] == HOME)]
+        stems = set(map(stem, terms_of(identifier)))
+        for concern in sorted(self.at(path, line), key=lambda each: each.kind != "convention"):
+            number, parts = self._by_id[concern.id], concern.key.replace("!", "").split()
+            is_named = identifier in parts if concern.kind == "convention" else stems.issuperset(map(stem, parts))
+            if is_named and self._worth[number] >= _LEAST_WORTH_ON_HOVER and number not in homes:
+                return concern
+        return None
 
     def within(self, path: str, line: int, end_line: int) -> list[Concern]:
-        """The concerns of the definition on these lines, best first."""
-        rows = self._corpus.rows(path)
-        statements = self._corpus.statements[rows.start : rows.stop]
-        first, end = (
-            np.searchsorted(statements["end_line"], line),
-            np.searchsorted(statements["line"], end_line, "right"),
-        )
-        return self._concerns(self._idioms[np.unique(self._idioms_in(rows[first:end])[0])])
+        """The concerns worth a lens that the definition on these lines serves or follows, best first."""
+        rows = self._in_file(self._places, self.contents.place_starts, path)
+        numbers = np.unique(rows["concern"][(line <= rows["line"]) & (rows["line"] <= end_line) & (rows["lens"] > 0)])
+        return self._concerns(sorted(numbers[self._worth[numbers] >= 1].tolist(), key=lambda each: -self._worth[each]))
 
     def like(self, text: str, top: int = 10) -> list[Concern]:
         """The concerns nearest to a user's own words or identifiers, best first."""
-        entries, terms = self._entries, code_terms(text)
-        nearness = 2.0 * np.isin(entries["key"], self._spellings(spelling(term) for term in terms if NAME in term)).any(
-            axis=1
-        )
-        for root in {stem(term) for term in terms if NAME not in term}:
-            matches = np.isin(entries["words"], self._lexicon.by_stem.get(root, []))
-            nearness += (matches * (1 - np.arange(WORDS) / (WORDS + 2))).max(axis=1, initial=0)
-        nearness *= np.array([1, 0.8, 1])[entries["kind"]]
-        order = self._order[np.argsort(-nearness[self._order], kind="stable")[:top]]
-        return self._concerns(order[nearness[order] > nearness.max(initial=0) / 2.5])
+        wanted, nearness = set(map(stem, code_terms(text))), np.zeros(len(self._order))
+        for place, number in enumerate(self._order.tolist()):
+            each = self.contents.descriptions[number]
+            weights = {stem(word): 0.5 - at / 80 for at, word in enumerate(each.comment_words.split())}
+            weights |= {stem(word): 0.9 - at / 25 for at, word in enumerate(each.words.split())}
+            weights |= {stem(each.key): 1.5} if each.kind == "feature" else {}
+            named = each.kind == "convention" and not set(each.key.split()).isdisjoint(text.split())
+            nearness[place] = (sum(weights.get(root, 0) for root in wanted) + 2 * named) * (
+                0.7 if each.kind == "topic" else 1
+            )
+        best = np.argsort(-nearness, kind="stable")[:top]
+        return self._concerns(self._order[best[nearness[best] > nearness.max(initial=0) / 2.5]].tolist())
 
-    def _chosen(self, words: Sequence[str]) -> Flags:
-        """The entries that the settings mean: by an identifier or a lone word in their key, or by several words."""
-        keys, plain = self._entries["key"], self._lexicon.known(word.lower() for word in words)
-        if len(words) == 1:
-            by_words = _held(keys, plain) == (keys >= 0).sum(axis=1)
-        else:
-            leading = self._entries["words"][:, : max(TOP_WORDS, len(words))]
-            by_words = 4 * np.maximum(_held(leading, plain), _held(keys, plain)) >= 3 * max(len(words), 1)
-        several_words = len(words) > 1 and len(plain) == len(words)
-        chosen: Flags = by_words | (_held(keys, [] if several_words else self._spellings(words)) > 0)
-        return chosen
+    @cached_property
+    def _by_id(self) -> dict[int, int]:
+        return {self.contents.descriptions[number].id: number for number in self._order.tolist()}
 
-    def _spellings(self, identifiers: Iterable[str]) -> list[int]:
-        return self._lexicon.known(NAME + each + ending for each in identifiers for ending in ("", "(", "!("))
+    @cached_property
+    def _files(self) -> dict[str, int]:
+        return {path: number for number, path in enumerate(self.contents.paths)}
 
-    def _idioms_in(self, statements: range) -> tuple[Ints, Ints]:
-        """Pairs of an idiom's rank and one of these statements."""
-        bounds = self._idioms_of.indptr[statements.start : max(statements.start, statements.stop) + 1]
-        owners = np.repeat(np.arange(len(bounds) - 1) + statements.start, np.diff(bounds))
-        return self._idioms_of.indices[bounds[0] : bounds[-1]], owners
+    @cached_property
+    def _records(self) -> dict[int, Concern]:
+        return {}
 
-    def _numbers(self, id: int) -> Ints:
-        return np.flatnonzero((self._entries["id"] == id) & self._shown)
+    @cached_property
+    def _owners(self) -> Ints:
+        return np.ascontiguousarray(self._places["concern"])
 
-    def _locations(self, statements: Ints) -> list[Location]:
-        corpus = self._corpus
-        columns = corpus.file[statements], *(corpus.statements[name][statements] for name in ("line", "end_line"))
-        places = zip(*(column.tolist() for column in columns), strict=True)
-        return [Location(corpus.paths[file], line, end_line) for file, line, end_line in places]
+    def _in_file(self, rows: np.ndarray, starts: Ints, path: str) -> np.ndarray:
+        file = self._files.get(path)
+        return rows[:0] if file is None else rows[starts[file] : starts[file + 1]]
 
-    def _concerns(self, numbers: Ints) -> list[Concern]:
-        return [self._concern(number) for number in numbers.tolist()]
+    def _places_of(self, number: int) -> tuple[np.ndarray, Ints]:
+        found = np.flatnonzero(self._owners == number)
+        return self._places[found], np.searchsorted(self.contents.place_starts, found, "right") - 1
+
+    def _concerns(self, numbers: Iterable[int]) -> list[Concern]:
+        return [self._concern(int(number)) for number in numbers]
 
     def _concern(self, number: int) -> Concern:
-        if number not in self._records:
-            entry, statements, terms = self._entries[number], row(self._found, number), self._lexicon.terms
-            key = " ".join(spelling(terms[term]) for term in entry["key"] if term >= 0)
-            self._records[number] = Concern(
-                id=int(entry["id"]),
-                kind=KINDS[entry["kind"]],
-                name=self._names.get(number, key),
-                key=key,
-                words=tuple(terms[term] for term in entry["words"] if term >= 0),
-                statements=len(statements),
-                files=len(set(self._corpus.file[statements].tolist())),
-                subtlety=round(float(entry["subtlety"]), 3),
-                coherence=round(float(entry["coherence"]), 2),
-                worth_a_lens=bool(entry["lens"]),
-                parent=int(entry["parent"]) if len(self._numbers(entry["parent"])) else None,
-            )
+        if number in self._records:
+            return self._records[number]
+        each, (rows, files) = self.contents.descriptions[number], self._places_of(number)
+        at_home, exceptions = rows["role"] == HOME, int(np.count_nonzero(rows["role"] == EXCEPTION))
+        name, home = each.key.replace(" ", " · "), None
+        summary = f"recurs at {counted(len(rows), 'place')} in {counted(len(set(files.tolist())), 'file')}"
+        if each.kind == "convention":
+            condition, step = each.key.split()
+            name = f"{condition} → {step}"
+            summary = rule_text([each.condition], step, len(rows) - exceptions, len(rows))
+        elif each.kind == "feature":
+            sizes = np.bincount(files, rows["statements"] * at_home)
+            homes = [self.contents.paths[file] for file in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+            name, home = each.key, next((path for path in homes if _is_named(path, each.key)), homes[0])
+            others = counted(len(set(files[~at_home].tolist()) - {self._files[home]}), "other file")
+            summary = f"lives in {home}, with outposts in {others}"
+        self._records[number] = Concern(
+            id=each.id,
+            kind=each.kind,
+            name=self._names.get(number, name),
+            key=each.key,
+            summary=summary,
+            words=tuple(each.words.split()),
+            home=home,
+            doc=each.doc,
+            example=each.example,
+            statements=int(rows["statements"].sum()),
+            places=len(rows),
+            files=len(set(files.tolist())),
+            exceptions=exceptions,
+            subtlety=each.subtlety,
+            coherence=each.coherence,
+            worth_a_lens=bool(self._worth[number] >= 1),
+        )
         return self._records[number]
 
 
-def _held(lists: Ints, terms: list[int]) -> Ints:
-    """How many of the terms each list holds."""
-    counts: Ints = np.isin(lists, terms).sum(axis=1)
-    return counts
+def _location(path: str, row: Sequence[int]) -> Location:
+    _, role, clarity, _, line, end_line, focus, _ = row
+    return Location(path, line, end_line, ROLES[role], focus, clarity)
+
+
+def _is_named(path: str, key: str) -> bool:
+    return stem(key) in map(stem, code_terms(path.rpartition("/")[2].partition(".")[0]))
+
+
+def _meant(described: list[Description], numbers: list[int], words: Sequence[str]) -> list[int]:
+    """Those that the settings pick: by their whole key, else by a part of it, else by most of several words."""
+    wanted, plain = {stem(word.rpartition(".")[2].lower()) for word in words}, [word.lower() for word in words]
+    keys = {number: [stem(part.lower()) for part in described[number].key.split()] for number in numbers}
+
+    def by_part(number: int, part: int) -> bool:
+        return keys[number][part] in wanted and (described[number].kind == "convention" or len(words) == 1)
+
+    def by_words(number: int) -> bool:
+        leading = described[number].words.split()[: max(5, len(words))]
+        return len(words) > 1 and 4 * sum(word in leading for word in plain) >= 3 * len(words)
+
+    return (
+        [number for number in numbers if set(keys[number]) == wanted]
+        or [number for number in numbers if by_part(number, -1) and described[number].kind != "topic"]
+        or [
+            number
+            for number in numbers
+            if by_words(number) or (by_part(number, 0) and described[number].kind != "topic")
+        ]
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Floats, Ints, distinct, pack_pairs, unpack_pairs
+from tacit.common.arrays import Flags, Floats, Ints, distinct_pairs, pack_pairs
 from tacit.conventions import mining
 from tacit.conventions.change import Peers
 from tacit.conventions.mining import FEWEST, Mined
@@ -108,7 +108,7 @@ def _nearby(peers: Peers) -> dict[str, _Scope]:
     usage, own = peers.usage, peers.own
     uses = usage.find(np.intersect1d(peers.anchors, own.item[peers.is_written]))
     first_on_line = np.searchsorted(usage.places, usage.places[uses])
-    item, uses = unpack_pairs(distinct(pack_pairs(usage.item[uses], first_on_line)))
+    item, uses = distinct_pairs(usage.item[uses], first_on_line)
     anchors, counts = np.unique(item, return_counts=True)
     anchors = anchors[(counts >= FEWEST) & (counts <= _MOST_NEAR_CASES)]
     item, uses = item[among(item, anchors)], uses[among(item, anchors)]

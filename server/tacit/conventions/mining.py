@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Floats, Ints, distinct, pack_pairs, spans, unpack_pairs
+from tacit.common.arrays import Flags, Floats, Ints, distinct_pairs, spans
 from tacit.conventions.usage import Usage, among
 from tacit.rules.aggregators import AGGREGATORS
 from tacit.rules.miners import mine
@@ -60,4 +60,4 @@ class Mined:
 def holders(usage: Usage, items: Ints) -> tuple[Ints, Ints]:
     """Pairs of a position in the sorted `items` and a function that uses that item, in that order."""
     uses = usage.find(items)
-    return unpack_pairs(distinct(pack_pairs(np.searchsorted(items, usage.item[uses]), usage.function[uses])))
+    return distinct_pairs(np.searchsorted(items, usage.item[uses]), usage.function[uses])

@@ -16,7 +16,7 @@ from tacit.conventions.gaps import Gap, gaps
 from tacit.conventions.objects import is_handed_on
 from tacit.conventions.usage import Usage, among, spellings
 from tacit.conventions.wording import bare, rule_text
-from tacit.source.words import words_of
+from tacit.source.terms import words_of
 
 _EXAMPLES = 12
 _VARIABLE = re.compile(rb"(?<![\w.>])[a-z_]\w*\b(?!!?\()")

@@ -11,10 +11,11 @@ from scipy.sparse import csr_array
 from tacit.common.arrays import Floats, Ints
 from tacit.common.errors import TacitError
 from tacit.common.progress import Progress, silent
-from tacit.concerns import model as models
+from tacit.concerns.assigning import default_priors
 from tacit.concerns.corpus import Corpus
-from tacit.concerns.keywords import counts_by_file
+from tacit.concerns.describing import counts_by_file
 from tacit.concerns.matrices import Matrix, best_in_rows
+from tacit.concerns.records import Concern
 from tacit.topics import fitting
 from tacit.topics.measures import TOP_WORDS, coherence, subtlety
 from tacit.topics.sampler import Sampler
@@ -26,7 +27,7 @@ _FEWEST_HIDDEN = 10
 
 @dataclass(frozen=True)
 class Split:
-    """Words alone: a whole identifier would give away the word that is hidden from it."""
+    """Words alone: a phrase would give away the word that is hidden from it."""
 
     seen: Tokens
     vocabulary: int
@@ -51,7 +52,7 @@ class Score:
 
 def hold_out(corpus: Corpus, seed: int) -> Split:
     """Hide one word in a third of the statements that have several."""
-    usable = ~corpus.is_name & (corpus.frequency > 1)
+    usable = ~corpus.is_phrase & (corpus.frequency > 1)
     tokens = corpus.tokens.keeping(usable[corpus.tokens.words])
     generator, sizes = np.random.default_rng(seed), np.diff(tokens.starts)
     statements = np.flatnonzero((sizes > 1) & (generator.random(len(sizes)) < 1 / 3))
@@ -81,11 +82,17 @@ def evaluate(
         start = sampler.scatter(split.seen)
         sampler.add(start)
         scores.append(_scored(name, corpus, split, gold, sampler, sampler.sweep(start, sweeps, progress)))
-    sampler = Sampler(models.default_priors(len(split.seen.words), split.vocabulary), split.vocabulary, seed)
+    sampler = Sampler(default_priors(len(split.seen.words), split.vocabulary), split.vocabulary, seed)
     scores.append(
         _scored("STM, default", corpus, split, gold, sampler, fitting.fit(sampler, split.seen, progress=progress))
     )
-    return [*scores, score("concerns", corpus, gold, models.fit(corpus, progress, seed).entries["words"], None)]
+    return scores
+
+
+def score_concerns(corpus: Corpus, gold: Sequence[Sequence[str]], concerns: Sequence[Concern]) -> Score:
+    words = [corpus.lexicon.known(concern.words) for concern in concerns]
+    padded = np.array([[*each, *[-1] * TOP_WORDS][:TOP_WORDS] for each in words], np.int32).reshape(-1, TOP_WORDS)
+    return score("concerns", corpus, gold, padded, None)
 
 
 def score(name: str, corpus: Corpus, gold: Sequence[Sequence[str]], words: Ints, chances: Floats | None) -> Score:

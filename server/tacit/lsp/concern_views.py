@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -11,7 +12,7 @@ from lsprotocol import types
 from tacit.common import escape
 from tacit.common.errors import TacitError
 from tacit.common.wording import counted
-from tacit.concerns.records import Concern, Location
+from tacit.concerns.records import Concern, Location, Role
 from tacit.lsp import records, wording
 from tacit.lsp.documents import Document
 from tacit.lsp.markdown import Writer
@@ -22,16 +23,9 @@ from tacit.source.text import decode, read_inside
 if TYPE_CHECKING:
     from tacit.concerns.snapshot import Snapshot
 
-FILES_IN_A_HOVER = 5
+FILES_IN_A_HOVER = 4
 LONGEST_STATEMENT = 200
-
-
-def concern_title(concern: Concern) -> str:
-    return concern.name if concern.name != concern.key else " · ".join(concern.key.split())
-
-
-def spread(concern: Concern) -> str:
-    return f"{counted(concern.statements, 'place')} in {counted(concern.files, 'file')}"
+_HEADINGS = {"home": "At home", "outpost": "Outposts", "follows": "Followed", "exception": "Exceptions"}
 
 
 def lenses(document: Document) -> Iterator[tuple[int, types.Command]]:
@@ -39,60 +33,93 @@ def lenses(document: Document) -> Iterator[tuple[int, types.Command]]:
     for lens in concerns.lenses(document.path) if concerns else ():
         row = document.concern_alignment.row(lens.line)
         if row is not None:
-            title = f"{concern_title(lens.concern)}: {counted(lens.other_places, 'other place')}"
             arguments = [document.uri, lens.concern.id, document.concern_alignment.nearest_row(lens.here.line)]
-            yield row, types.Command(title=escape.editor_label(title), command="tacit.showPlaces", arguments=arguments)
+            title = escape.editor_label(_lens_title(lens.concern))
+            yield row, types.Command(title=title, command="tacit.showPlaces", arguments=arguments)
 
 
 def actions(document: Document, rows: range) -> Iterator[tuple[str, str, *tuple[object, ...]]]:
-    """Each title with its command and arguments."""
-    project, concerns = document.project, document.project.state.concerns
-    if concerns is None:
+    """Each title with its command and arguments. All that a line belongs to can be listed, and a lens offers more."""
+    project, concerns, line = (
+        document.project,
+        document.project.state.concerns,
+        document.concern_alignment.line(rows.start),
+    )
+    if concerns is None or line is None:
         return
-    for lens in concerns.lenses(document.path):
-        top, first, last = (
-            project.row(document.path, line) for line in (lens.line, lens.here.line, lens.here.end_line)
-        )
-        if rows.start in (top, *range(first, last + 1)):
-            title, places = concern_title(lens.concern), concerns.locations(lens.concern.id)
-            following = next((place for place in places if place > lens.here), places[0])
-            where = project.uri(following.path), project.row(following.path, following.line)
-            yield (
-                f"Go to the next place of {title} ({wording.short_path(following.path)}:{following.line})",
-                "tacit.goTo",
-                *where,
-            )
-            others = counted(lens.other_places, "other place")
-            yield (f"List {others} of {title}", "tacit.showPlaces", document.uri, lens.concern.id, first)
-            yield (f"Never show {title}", "tacit.hideConcern", document.uri, lens.concern.id)
+    lensed = {lens.concern: lens.here for lens in concerns.lenses(document.path) if lens.covers(line)}
+    for concern in concerns.at(document.path, line):
+        here = lensed.get(concern)
+        row = document.concern_alignment.nearest_row(here.line) if here else None
+        title = f"List {counted(concern.places - bool(here), 'other place' if here else 'place')} of {concern.name}"
+        yield title, "tacit.showPlaces", document.uri, concern.id, row
+        if here:
+            alike = sorted(place for place in concerns.locations(concern.id) if place.role == here.role)
+            path, *_, next_line, _ = next((place for place in alike if place > here), alike[0])
+            title = f"Go to the next place of {concern.name} ({wording.short_path(path)}:{next_line})"
+            yield title, "tacit.goTo", project.uri(path), project.row(path, next_line)
+            yield f"Never show {concern.name}", "tacit.hideConcern", document.uri, concern.id
 
 
 def summary(concerns: Iterable[Concern]) -> str:
-    items = [f"- {escape.markdown(concern_title(each))}: {spread(each)}" for each in concerns]
-    return "\n".join(["**Concerns**", "", *items])
-
-
-def explanation(writer: Writer, concern: Concern, elsewhere: dict[str, int]) -> str:
-    """`elsewhere` has a line for each of the other files."""
-    items = [f"- {writer.place(path, line)}" for path, line in list(elsewhere.items())[:FILES_IN_A_HOVER]]
-    if len(elsewhere) > FILES_IN_A_HOVER:
-        items.append(f"- and {counted(len(elsewhere) - FILES_IN_A_HOVER, 'more file')}")
-    return "\n\n".join(
+    return "\n".join(
         [
-            f"**{escape.markdown(concern_title(concern))}**: a concern with {spread(concern)}",
-            f"Keywords: {escape.markdown(', '.join(concern.words))}",
-            f"Subtlety: {concern.subtlety:.2f} (at 1, its words never lead a file)",
-            "\n".join(items),
+            "**Concerns**",
+            "",
+            *(f"- {escape.markdown(each.name)}: {escape.markdown_with_code(each.summary)}" for each in concerns),
         ]
     )
+
+
+def explanation(writer: Writer, concern: Concern, places: Sequence[Location], path: str) -> str:
+    """For a hover in the file `path`."""
+
+    def listed(label: str, role: Role) -> str:
+        some = [place for place in places if place.role == role and (place.path != path or role == "exception")]
+        if role != "exception":
+            clearest = {place.path: place for place in sorted(some, key=lambda place: place.clarity)}
+            some = sorted(clearest.values(), key=lambda place: -place.clarity)
+        most = 1 if role == "follows" else FILES_IN_A_HOVER
+        more = f" and {len(some) - most:,} more" if len(some) > most > 1 else ""
+        return (
+            f"{label}: {', '.join(writer.place(place.path, place.focus) for place in some[:most])}{more}"
+            if some
+            else ""
+        )
+
+    doc = f"> {escape.markdown(concern.doc)}" if concern.doc else ""
+    if concern.kind == "convention":
+        example = listed(f"As in {escape.markdown_code(concern.example)}", "follows")
+        parts = (
+            escape.markdown_with_code(wording.sentence(concern.summary)),
+            doc,
+            example,
+            listed("Exceptions", "exception"),
+        )
+    else:
+        home = f"A feature that lives in {writer.place(concern.home)}." if concern.home else ""
+        parts = home, doc, f"Words: {escape.markdown(', '.join(concern.words))}", listed("Also served in", "outpost")
+    return "\n\n".join(filter(None, (f"**{escape.markdown(concern.name)}**", *parts)))
+
+
+def _lens_title(concern: Concern) -> str:
+    if concern.kind == "convention":
+        return f"{concern.name}: {concern.places - concern.exceptions:,} of {counted(concern.places, 'function')}"
+    if concern.home:
+        return (
+            f"Part of {concern.name} ({wording.short_path(concern.home)}), which runs through {concern.files:,} files"
+        )
+    return f"{concern.name}: {counted(concern.places - 1, 'other place')}"
 
 
 def _record(project: Project, concern: Concern, first: Location) -> Record:
     return {
         "id": concern.id,
-        "title": escape.plain(concern_title(concern)),
+        "kind": concern.kind,
+        "title": escape.plain(concern.name),
+        "summary": escape.plain(concern.summary.replace("`", "")),
         "words": [escape.plain(word) for word in concern.words],
-        "spread": spread(concern),
+        "spread": f"{counted(concern.places, 'place')} in {counted(concern.files, 'file')}",
         "location": project.location(first.path, first.line),
     }
 
@@ -100,13 +127,13 @@ def _record(project: Project, concern: Concern, first: Location) -> Record:
 def _statements(project: Project, places: Sequence[Location]) -> list[str]:
     """Reads files, so not on the thread that answers requests."""
     files = {path: decode(read_inside(project.root, path) or b"").split("\n") for path in {p.path for p in places}}
-    texts = (" ".join(files[place.path][place.line - 1 : place.end_line]) for place in places)
+    texts = (" ".join(files[place.path][place.focus - 1 : min(place.end_line, place.focus + 3)]) for place in places)
     return [" ".join(text.split())[:LONGEST_STATEMENT] for text in texts]
 
 
 def _place(project: Project, place: Location, statement: str) -> Record:
     location = project.location(place.path, place.line, place.end_line)
-    return {"path": escape.plain(place.path), "text": escape.plain(statement), "location": location}
+    return {"path": escape.plain(place.path), "text": escape.plain(statement), "location": location, "role": place.role}
 
 
 async def listing(project: Project, words: str | None) -> Record:
@@ -126,8 +153,11 @@ async def places(project: Project, path: str, concern: int, except_row: int | No
 
 async def places_page(project: Project, path: str, concern: int, except_row: int | None) -> str:
     title, found = await _places(project, path, concern, except_row)
-    items = [f"- {escape.markdown_code(f'{at.path}:{at.line}')} {escape.markdown_code(text)}" for at, text in found]
-    return "\n".join([f"# {escape.markdown(title)}", "", *items])
+    lines = [f"# {escape.markdown(title)}"]
+    for role, some in groupby(found, lambda each: each[0].role):
+        items = (f"- {escape.markdown_code(f'{at.path}:{at.focus}')} {escape.markdown_code(text)}" for at, text in some)
+        lines += "", f"## {_HEADINGS[role]}", "", *items
+    return "\n".join(lines)
 
 
 async def find(project: Project, id: int) -> Concern:
@@ -147,7 +177,7 @@ async def _snapshot(project: Project) -> Snapshot:
 async def _places(
     project: Project, path: str, id: int, except_row: int | None
 ) -> tuple[str, list[tuple[Location, str]]]:
-    title = concern_title(await find(project, id))
+    title = (await find(project, id)).name
     found = (await _snapshot(project)).locations(id)
     here = next((at for at in found if at.path == path and project.row(path, at.line) == except_row), None)
     found = [place for place in found if place != here]

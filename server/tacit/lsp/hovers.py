@@ -55,9 +55,5 @@ def _definition(document: Document, symbol: Symbol, writer: Writer) -> Iterator[
 
 def _concern_word(document: Document, row: int, word: str, writer: Writer) -> Iterator[str]:
     snapshot, line = document.project.state.concerns, document.concern_alignment.line(row)
-    if snapshot and line and (concern := snapshot.at(document.path, line, word)):
-        elsewhere: dict[str, int] = {}
-        for place in snapshot.locations(concern.id):
-            if place.path != document.path:
-                elsewhere.setdefault(place.path, place.line)
-        yield concern_views.explanation(writer, concern, elsewhere)
+    if snapshot and line and (concern := snapshot.named_by(document.path, line, word)):
+        yield concern_views.explanation(writer, concern, snapshot.locations(concern.id), document.path)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,23 +13,18 @@ from tree_sitter import Node, Query, QueryCursor
 
 from tacit.source.languages import language, parse
 from tacit.source.macros import masked
-from tacit.source.words import code_terms, prose_terms
+from tacit.source.terms import code_terms, prose_terms
 
 LINES = "lines"
 PROSE = "prose"
-
-COMPUTES = 0
-ACTS = 1
-"""It is there for its effect: a call whose result is not kept, a guard, or the raising of a flag."""
-DECLARES = 2
-"""The head of a definition, a prototype or a field."""
 
 
 class Statement(NamedTuple):
     line: int
     end_line: int
     terms: tuple[str, ...]
-    role: int = COMPUTES
+    comment: str = ""
+    """What stands above it or in it, be that a comment or a docstring."""
 
 
 # Grammars mostly agree on these names, so one list serves them all, and each takes the kinds that it has.
@@ -42,22 +37,20 @@ _KINDS = {
         preproc_ifdef protocol_body statement_block statement_list statements switch_block switch_block_statement_group
         switch_body switch_case switch_default switch_section template_body then when_expression
         """,
+    "comment": "comment block_comment line_comment multiline_comment documentation_comment",
     "skip": """
-        comment block_comment line_comment multiline_comment documentation_comment heredoc_body php_tag
+        heredoc_body php_tag
         import import_declaration import_from_statement import_statement future_import_statement export_clause
         namespace_use_declaration package_clause package_declaration package_header preproc_include use_declaration
         using_directive extern_crate_declaration
         type_alias_declaration type_alias_statement type_annotation type_arguments type_parameters where_clause
         attribute_item inner_attribute_item marker_annotation throws
         """,
-    "declaration": """
-        function_declarator field_declaration method_signature property_signature method_elem enumerator enum_variant
-        """,
 }
 _EXTRA_PATTERNS = {
     "bash": "[(if_statement) (elif_clause) (else_clause)] @block",
     "swift": "(parameter (user_type) @skip)",
-    "python": "(type) @skip (expression_statement . (string) .) @skip",
+    "python": "(type) @skip (expression_statement . (string) .) @comment",
     "rust": """
         (let_declaration type: (_) @skip) (parameter type: (_) @skip) (field_declaration type: (_) @skip)
         (function_item return_type: (_) @skip) (type_item) @skip (attribute_item) @attribute
@@ -78,11 +71,6 @@ _MARKUP = re.compile(
     re.DOTALL | re.MULTILINE,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s|\n(?=[ \t]*(?:\n|[-*+#|>=]|\d+\.\s))")
-_KEEPS_A_RESULT = re.compile(
-    r"(?:return|case|let|const|var|val)\b|[\w:]+\([^()]*\) =>|[^(=]*=(?!=)(?<![!<>+|-]=)|[^(+-]*$"
-)
-_RAISES_A_FLAG = re.compile(r"[\w.>-]+ ?= ?[Tt]rue;?\s*")
-_TYPING = frozenset(("@TYPE_CHECKING", "@TypeVar(", "@ParamSpec(", "@NewType("))
 _PADDING = " \t\n\f{}()[];,"
 
 
@@ -95,39 +83,33 @@ def statements(reader: str, text: str) -> list[Statement]:
         found = (Statement(line, end, prose_terms(piece)) for line, end, piece in pieces)
     elif reader == LINES:
         lines = _COMMENT_OR_IMPORT.sub(_blank, text).split("\n")
-        found = (Statement(line, line, code_terms(piece), _role(piece)) for line, piece in enumerate(lines, 1))
+        found = (Statement(line, line, code_terms(piece)) for line, piece in enumerate(lines, 1))
     else:
-        texts, declaring = _cut(reader, text)
-        keywords = _keywords(reader)
-        found = (
-            Statement(line, end, code_terms(piece, keywords), DECLARES if number in declaring else _role(piece))
-            for number, (line, end, piece) in enumerate(_numbered(texts))
-            if piece
-        )
-    return [statement for statement in found if statement.terms and _TYPING.isdisjoint(statement.terms)]
+        return list(_parsed(reader, text))
+    return [statement for statement in found if statement.terms]
 
 
-@lru_cache(maxsize=1 << 12)
-def _role(piece: str) -> int:
-    return COMPUTES if _KEEPS_A_RESULT.match(piece) and not _RAISES_A_FLAG.fullmatch(piece) else ACTS
-
-
-def _cut(grammar: str, text: str) -> tuple[list[str], set[int]]:
-    """The text, cut before each member of any block and after its last, and the numbers of the declarations."""
+def _parsed(grammar: str, text: str) -> Iterator[Statement]:
+    """The text is cut before each member of any block, and after its last."""
     source = masked(grammar, text.encode(errors="replace"))
     root = parse(grammar, source).root_node
     captured = QueryCursor(_query(grammar)).captures(root)
+    comments = sorted(node.byte_range for node in captured.get("comment", ()))
+    skipped = *captured.get("skip", ()), *_inline_tests(captured.get("attribute", []), source)
     kept = bytearray(source)
-    for node in (*captured.get("skip", ()), *_inline_tests(captured.get("attribute", []), source)):
-        start, end = node.byte_range
+    for start, end in (*comments, *(node.byte_range for node in skipped)):
         kept[start:end] = source[start:end].translate(_TO_SPACES)
     edges = {0, len(source)}
     for block in (root, *captured.get("block", ())):
         if members := block.named_children:
             edges.update([member.start_byte for member in members], [members[-1].end_byte])
-    cuts = sorted(edges)
-    declaring = {bisect_left(cuts, node.start_byte + 1) - 1 for node in captured.get("declaration", ())}
-    return [kept[start:end].decode(errors="replace") for start, end in pairwise(cuts)], declaring
+    cuts, keywords, taken = sorted(edges), _keywords(grammar), 0
+    pieces = _numbered([kept[start:end].decode(errors="replace") for start, end in pairwise(cuts)])
+    for (line, end_line, piece), end in zip(pieces, cuts[1:], strict=True):
+        if piece.rstrip(_PADDING) not in ("", "end", "fi", "done"):
+            first, taken = taken, bisect_left(comments, (end, 0), taken)
+            comment = b"\n".join([source[slice(*each)] for each in comments[first:taken]]) if taken > first else b""
+            yield Statement(line, end_line, code_terms(piece, keywords), comment.decode(errors="replace"))
 
 
 def _inline_tests(attributes: list[Node], source: bytes) -> Iterator[Node]:

@@ -1,17 +1,22 @@
-"""A whole fit, and the revision of one file in it."""
+"""A whole fit, and the topics of text that comes after it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from tacit.common.arrays import Ints, no_ints, offsets, spans
+from tacit.common.arrays import Floats, Ints, spans
 from tacit.common.progress import Progress, silent
-from tacit.topics.sampler import Sampler
 from tacit.topics.state import Assignment, Priors, Tokens
+
+if TYPE_CHECKING:
+    from tacit.topics.sampler import Sampler
 
 SEED_SWEEPS = 30
 SWEEPS = 100
-REVISION_SWEEPS = 10
+_FOLDS = 8
 CHOICES_A_SWEEP = 10_000_000
 """Topics weighed, over all tokens. A very long file has many in each vector, so past this there are fewer sweeps."""
 
@@ -28,46 +33,28 @@ def affordable(assignment: Assignment, sweeps: int) -> int:
     return sweeps * CHOICES_A_SWEEP // max(choices, CHOICES_A_SWEEP)
 
 
-def hand_over(tokens: Tokens, priors: Priors, label: Ints) -> Assignment:
-    """Each file deals its topics to its vectors, the commonest first."""
-    sizes = np.diff(tokens.starts)
+def hand_over(tokens: Tokens, priors: Priors, label: Ints, topic: Ints | None = None) -> Assignment:
+    """Each file deals its statements' labels to its vectors, the commonest first. A token's topic defaults to that."""
+    sizes, width = np.diff(tokens.starts), priors.topics
     label, file, sizes = label[sizes > 0], tokens.file_of_statement()[sizes > 0], sizes[sizes > 0]
-    pairs, pair, statements = np.unique(file * priors.topics + label, return_inverse=True, return_counts=True)
-    owner = pairs // priors.topics
+    pairs, pair, statements = np.unique(file * width + label, return_inverse=True, return_counts=True)
+    owner = pairs // width
     rank = np.empty(len(pairs), np.int32)
     rank[np.lexsort((-statements, owner))] = np.arange(len(pairs)) - np.searchsorted(owner, owner)
-    return Assignment.of(tokens, priors, np.repeat(rank[pair] % priors.vectors, sizes), np.repeat(label, sizes))
+    vector = np.repeat(rank[pair] % priors.vectors, sizes)
+    return Assignment.of(tokens, priors, vector, np.repeat(label, sizes) if topic is None else topic)
 
 
-def revise(sampler: Sampler, old: Assignment, tokens: Tokens, origin: Ints) -> Assignment:
-    """Replace one file. `origin` gives each statement's number in `old`, which has the same tokens, or -1 if new."""
-    priors, statement = sampler.priors, tokens.statement_of_token()
-    kept, sources = origin[statement] >= 0, origin[origin >= 0]
-    selector = old.selector[spans(old.tokens.starts[sources], old.tokens.starts[sources + 1])[0]]
-    vectors = max(min(len(origin), priors.vectors), 1)
-    vector, topic = np.zeros((2, len(statement)), np.int64)
-    vector[kept], topic[kept] = old.on_vector[selector] % vectors, old.on_topic[selector]
-    survivors = Assignment.of(tokens.keeping(kept), priors, vector[kept], topic[kept])
-    sampler.remove(old)
-    sampler.add(survivors)
-    if kept.all():
-        return survivors
+def fold_in(start: Assignment, priors: Priors, likelihood: Callable[[Ints, Ints], Floats]) -> tuple[Ints, Ints, Floats]:
+    """Tokens, topics and chances for new text, given each (word, topic)'s `likelihood` in a finished fit.
 
-    topic[~kept] = sampler.seed(tokens.keeping(~kept), 3, survivors.labels())[statement[~kept]]
-    held = np.zeros((priors.topics, vectors), np.int64)
-    np.add.at(held, (topic[kept], vector[kept]), 1)
-    load, home = held.sum(axis=0), held.argmax(axis=1)
-    arrivals = np.bincount(topic[~kept], minlength=priors.topics)
-    for newcomer in np.flatnonzero((arrivals > 0) & ~held.any(axis=1)):
-        home[newcomer] = load.argmin()
-        load[home[newcomer]] += arrivals[newcomer]
-    vector[~kept] = home[topic[~kept]]
-    assignment = Assignment.of(tokens, priors, vector, topic)
-    sampler.remove(survivors)
-    sampler.add(assignment)
-    return sampler.sweep(assignment, affordable(assignment, REVISION_SWEEPS))
-
-
-def empty_file() -> Assignment:
-    nothing = no_ints()
-    return Assignment(Tokens(offsets([0]), offsets([]), nothing), offsets([0]), nothing, nothing, nothing)
+    This is the sampler's draw of topics in expectation. It has no chance in it and needs no compiled code.
+    """
+    vector = start.on_vector[start.selector]
+    selector, token = spans(np.searchsorted(start.on_vector, vector), np.searchsorted(start.on_vector, vector, "right"))
+    fits = likelihood(start.tokens.words[token], start.on_topic[selector])
+    chance = (selector == start.selector[token]).astype(np.float64)
+    for _ in range(_FOLDS):
+        weight = (np.bincount(selector, chance)[selector] - chance + priors.alpha) * fits
+        chance = weight / np.bincount(token, weight)[token]
+    return token, start.on_topic[selector], chance

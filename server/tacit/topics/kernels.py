@@ -6,10 +6,12 @@ an empty place. Memory then grows with the tokens, and not with words times topi
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import caching
 from numpy.typing import NDArray
 
 from tacit.topics.state import Priors
@@ -23,11 +25,30 @@ COUNT_MASK = (1 << TOPIC_SHIFT) - 1
 TOPIC_MASK = (1 << (WORD_SHIFT - TOPIC_SHIFT)) - 1
 
 
+_FunctionCache: Any = caching.FunctionCache
+
+
+class _Cache(_FunctionCache):  # type: ignore[misc]
+    """numba's own raises if one of its files is cut short, or the disk is full."""
+
+    def load_overload(self, *arguments: object) -> object:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # Unpickling damaged bytes can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *arguments: object) -> None:
+        with suppress(Exception):
+            super().save_overload(*arguments)
+
+
 def _kernel(function: Function) -> Function:
-    try:
-        return cast(Function, numba.njit(nogil=True, error_model="numpy", cache=True)(function))
-    except RuntimeError:  # Neither the package nor the home folder can be written.
-        return cast(Function, numba.njit(nogil=True, error_model="numpy")(function))
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # Neither the package nor the home folder can be written.
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 @_kernel
@@ -88,16 +109,6 @@ def _add(table: Array, key: int, step: int) -> None:
 def count(table: Array, words: Array, topics: Array, steps: Array) -> None:
     for token in range(len(words)):
         _add(table, _key(words[token], topics[token]), steps[token])
-
-
-@_kernel
-def gather(table: Array, wanted: Array, found: Array) -> int:
-    """Copy the entries of the wanted words to `found`, which has a place to spare. The last flag must be false."""
-    size = 0
-    for entry in table:
-        found[size] = entry
-        size += wanted[min(entry >> WORD_SHIFT, len(wanted) - 1)] & (entry != 0)
-    return size
 
 
 @_kernel

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from tacit.common.arrays import Ints, offsets, spans
+from tacit.common.arrays import Ints, offsets
 from tacit.common.progress import Progress, silent
 from tacit.topics import kernels
 from tacit.topics.state import Assignment, Priors, Tokens
@@ -14,7 +14,7 @@ SWEEPS_A_SELECTOR_PASS = 5
 
 
 class Sampler:
-    """The counts that files share. An assignment is added to them, swept any number of times, and removed."""
+    """The counts that files share. An assignment is added to them, and then swept any number of times."""
 
     def __init__(self, priors: Priors, vocabulary: int, seed: int) -> None:
         self.priors = priors
@@ -31,11 +31,15 @@ class Sampler:
         return max(self.vocabulary, 1) * self.priors.eta
 
     def add(self, assignment: Assignment) -> None:
-        self._make_room(len(assignment.selector))
-        self._count(assignment, 1)
+        self.add_words(assignment.tokens.words, assignment.topic_of_token(), np.ones_like(assignment.selector))
+        self.times_on += np.bincount(assignment.on_topic, minlength=self.priors.topics)
+        self.vectors += int(assignment.vectors[-1])
 
-    def remove(self, assignment: Assignment) -> None:
-        self._count(assignment, -1)
+    def add_words(self, words: Ints, topics: Ints, counts: Ints) -> None:
+        """Counts that belong to no token are a prior, which ties a word to a topic."""
+        self._make_room(len(words))
+        kernels.count(self._table, *(each.astype(np.int32) for each in (words, topics, counts)))
+        self.topic_size += np.bincount(topics, counts, self.priors.topics).astype(np.int64)
 
     def word_counts(self) -> tuple[Ints, Ints, Ints]:
         """Word, topic and count, for each pair that occurs."""
@@ -59,20 +63,13 @@ class Sampler:
             )
         return assignment
 
-    def seed(self, tokens: Tokens, sweeps: int, label: Ints | None = None, progress: Progress = silent) -> Ints:
-        """One topic for each statement, given what was added. Only an empty statement may come with a `label`."""
-        label = np.full(len(tokens.starts) - 1, -1, np.int32) if label is None else label.copy()
-        frequency = np.bincount(tokens.words)
-        entries = np.empty(int(self.topic_size.sum()) + 1, np.int64)
-        size = kernels.gather(self._table, np.append(frequency > 0, False), entries)
-        word, topic, count = _unpacked(np.sort(entries[:size]))
-        listed = np.bincount(word, minlength=len(frequency))
-        bounds = offsets(np.minimum(listed + frequency, self.priors.topics))
-        starts, ends = bounds[:-1], bounds[:-1] + listed
+    def seed(self, tokens: Tokens, sweeps: int, progress: Progress = silent) -> Ints:
+        """One topic for each statement, from empty counts."""
+        label = np.full(len(tokens.starts) - 1, -1, np.int32)
+        bounds = offsets(np.minimum(np.bincount(tokens.words), self.priors.topics))
+        starts, ends = bounds[:-1], bounds[:-1].copy()
         list_topic, list_count = np.zeros(bounds[-1], np.uint32), np.zeros(bounds[-1], np.int32)
-        places, _ = spans(starts, ends)
-        list_topic[places], list_count[places] = topic, count
-        topic_size, longest = self.topic_size.copy(), int(np.diff(tokens.starts).max(initial=0))
+        topic_size, longest = np.zeros_like(self.topic_size), int(np.diff(tokens.starts).max(initial=0))
         for done in range(sweeps):
             progress("Grouping statements", done, sweeps)
             kernels.sweep_statements(
@@ -90,19 +87,12 @@ class Sampler:
         return Assignment.of(tokens, self.priors, vector, self._generator.integers(self.priors.topics, size=size))
 
     def _make_room(self, tokens: int) -> None:
-        """For each token to be a new pair. Shrinking after a fit keeps the table in the processor's cache for saves."""
+        """For each token to be a new pair."""
         needed = 2 * int(np.count_nonzero(self._table)) + tokens * 5 // 4 + 1
         if not needed < len(self._table) < 4 * needed:
             entries = self.word_counts()
             self._table = np.zeros(1 << needed.bit_length(), np.int64)
             kernels.count(self._table, *entries)
-
-    def _count(self, assignment: Assignment, step: int) -> None:
-        topic, topics = assignment.topic_of_token(), self.priors.topics
-        kernels.count(self._table, assignment.tokens.words, topic, np.full(len(topic), step, np.int32))
-        self.topic_size += step * np.bincount(topic, minlength=topics)
-        self.times_on += step * np.bincount(assignment.on_topic, minlength=topics)
-        self.vectors += step * int(assignment.vectors[-1])
 
     def _draw_selectors(self, assignment: Assignment) -> Assignment:
         """Pi is drawn for this step and then forgotten. Given pi, vectors are independent."""

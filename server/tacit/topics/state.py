@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Flags, Ints, distinct, no_ints, offsets
+from tacit.common.arrays import Flags, Ints, distinct, offsets
 
 
 class Priors(NamedTuple):
@@ -44,18 +42,6 @@ class Tokens(NamedTuple):
         """Only the flagged tokens. Statements keep their numbers, even if that leaves them empty."""
         return Tokens(self.files, offsets(kept.view(np.uint8))[self.starts], self.words[kept])
 
-    @staticmethod
-    def joined(parts: Sequence[Tokens]) -> Tokens:
-        files, starts = _chained([part.files for part in parts]), _chained([part.starts for part in parts])
-        return Tokens(files, starts, _joined([part.words for part in parts]))
-
-    def split(self) -> list[Tokens]:
-        return [
-            Tokens(np.array([0, end - first]), starts - starts[0], self.words[starts[0] : starts[-1]])
-            for first, end in pairwise(self.files.tolist())
-            for starts in [self.starts[first : end + 1]]
-        ]
-
 
 class Assignment(NamedTuple):
     """Only selectors that are on are stored. A token points at one, which tells both its vector and its topic."""
@@ -79,34 +65,6 @@ class Assignment(NamedTuple):
         on_vector, on_topic = np.divmod(on, priors.topics)
         return Assignment(tokens, vectors, *(each.astype(np.int32) for each in (on_vector, on_topic, selector)))
 
-    @staticmethod
-    def joined(parts: Sequence[Assignment]) -> Assignment:
-        vectors = _chained([part.vectors for part in parts])
-        first_vector = offsets([part.vectors[-1] for part in parts]).tolist()
-        first_on = offsets([len(part.on_topic) for part in parts]).tolist()
-        return Assignment(
-            Tokens.joined([part.tokens for part in parts]),
-            vectors,
-            _joined([part.on_vector + first for part, first in zip(parts, first_vector, strict=False)]),
-            _joined([part.on_topic for part in parts]),
-            _joined([part.selector + first for part, first in zip(parts, first_on, strict=False)]),
-        )
-
-    def split(self) -> list[Assignment]:
-        vectors = self.vectors.tolist()
-        on = np.searchsorted(self.on_vector, self.vectors).tolist()
-        token = self.tokens.starts[self.tokens.files].tolist()
-        return [
-            Assignment(
-                tokens,
-                np.array([0, vectors[d + 1] - vectors[d]]),
-                self.on_vector[on[d] : on[d + 1]] - vectors[d],
-                self.on_topic[on[d] : on[d + 1]],
-                self.selector[token[d] : token[d + 1]] - on[d],
-            )
-            for d, tokens in enumerate(self.tokens.split())
-        ]
-
     def topic_of_token(self) -> Ints:
         return self.on_topic[self.selector]
 
@@ -121,13 +79,3 @@ class Assignment(NamedTuple):
         leads = 2 * held >= sizes[owner]
         labels[owner[leads]] = topic[leads]
         return labels
-
-
-def _joined(arrays: Sequence[Ints]) -> Ints:
-    return np.concatenate([no_ints(), *arrays])
-
-
-def _chained(bounds: Sequence[Ints]) -> Ints:
-    """Offset arrays laid end to end."""
-    firsts = offsets([each[-1] for each in bounds]).tolist()
-    return np.concatenate([[0], *(each[1:] + first for each, first in zip(bounds, firsts, strict=False))])

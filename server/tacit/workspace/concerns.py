@@ -1,9 +1,12 @@
-"""The concerns of one folder, kept up to date. One thread calls the methods; any thread reads `snapshot`."""
+"""The concerns of one folder, kept up to date.
+
+In a repository the stored model is of HEAD's blobs alone. What differs on disk is laid over it, in memory.
+"""
 
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,17 +16,17 @@ import filelock
 from tacit.common.errors import TacitError
 from tacit.common.progress import Progress, silent
 from tacit.concerns import model as models
-from tacit.concerns import revision, storage
+from tacit.concerns.assigning import Topics
 from tacit.concerns.corpus import Corpus
-from tacit.concerns.document import read_document
-from tacit.concerns.folder import Folder, Version
+from tacit.concerns.folder import Folder, Text
 from tacit.concerns.lexicon import Lexicon
+from tacit.concerns.model import File, Model
 from tacit.concerns.snapshot import Snapshot
-from tacit.git import files
+from tacit.concerns.storage import StoredModel
 from tacit.git.repository import NotARepository, Repository
 from tacit.settings.load import load_settings
 from tacit.settings.schema import Settings
-from tacit.source.text import decode, is_text
+from tacit.source.authored import reader_of
 from tacit.store import Store, user_cache
 
 
@@ -33,17 +36,20 @@ class Concerns:
     def __init__(self, folder: Path, store: Store, settings: Settings) -> None:
         self.root = folder.resolve()
         self.snapshot = Snapshot.unready()
-        """Replaced whole, as soon as there is a better one: the stored model is published before files are checked."""
+        """Replaced whole, and only when something in it differs."""
         self.problems: list[str] = []
         """What `open` found wrong with the settings."""
         self.on_listing: Callable[[int], object] = lambda left_out: None
-        """Hears how many files are past the limit on size, before the others are read."""
+        """Hears how many files are past the limit on size, before the others are parsed."""
         self._store = store
         self._settings = settings
-        self._shelf = storage.Shelf(store, self.root)
-        self._model: models.Model | None = None
-        self._versions: dict[str, Version] = {}
-        self._unsaved = False
+        self._stored = StoredModel(store, self.root)
+        self._kept: Model | None = None
+        """As in the store."""
+        self._current: Model | None = None
+        self._saved: set[str] = set()
+        self._laid_over: Topics | None = None
+        """The stored fit that `_current` started from."""
 
     @classmethod
     def open(cls, folder: Path) -> Concerns:
@@ -62,113 +68,106 @@ class Concerns:
         concerns.problems = problems
         return concerns
 
-    def refresh(self, progress: Progress = silent) -> bool:
-        """Load the stored model or fit one, then take in every file that changed. True if `snapshot` was replaced.
+    def refresh(self, progress: Progress = silent) -> None:
+        """Load the stored model or fit one, then take in every file that changed.
 
         Call it at the start, and after HEAD moves. It refits once much has changed. If another process is fitting
         this folder, it waits, calling `progress`, and reads that result. After `Cancelled` it can be called again.
         """
-        before = self.snapshot
-        self._catch_up(progress)
-        if self._model is None or self._model.wants_refit:
-            with self._sole_fitter(progress):
-                if self._shelf.has_another_fit():
-                    self._catch_up(progress)
-                if self._model is None or self._model.wants_refit:
-                    corpus, versions = (self._model.corpus, self._versions) if self._model else self._read(progress)
-                    model = models.fit(corpus, progress, before=self._model)
-                    self._adopt(model, versions)
-                    self._shelf.save_fit(model, versions)
-        self.save()
-        return self.snapshot is not before
+        model = self._keep_up(progress)
+        if self._folder.repository:
+            start = self._current if self._current and self._laid_over is model.topics else model
+            versions = self._folder.saved(self._settings, model.files, self._saved)
+            model, self._laid_over = self._brought_to(start, versions, progress), model.topics
+        self._publish(model)
 
-    def update(self, paths: Iterable[str], progress: Progress = silent) -> bool:
-        """Take in these saved, new or deleted files; a rename is both paths. True if `snapshot` was replaced.
-
-        It never fits, and does nothing before the first `refresh`.
-        """
-        if self._model is None:
-            return False
-        named = set(paths)
-        new = self._folder.admits(named - self._versions.keys(), self._settings)
-        return self._take_in(self._model, sorted(named & self._versions.keys()) + new, (), progress)
-
-    def afresh(self, seed: int, topics: int | None, progress: Progress = silent) -> Snapshot:
-        """A fit of its own, which neither reads nor changes the stored model."""
-        return self._snapshot_of(models.fit(self.read(progress), progress, seed, topics))
+    def update(self, paths: Iterable[str], progress: Progress = silent) -> None:
+        """Take in these saved, new or deleted files; a rename is both paths. It waits for the first `refresh`."""
+        named, model = set(paths), self._current
+        if model is None:
+            return None
+        self._saved |= named
+        versions = self._folder.versions(named & model.files.keys())
+        if any(path.endswith(".gitignore") or (path in model.files and path not in versions) for path in named):
+            return self.refresh(progress)  # What a file takes away with it must go from the descriptions too.
+        if any(reader_of(path) for path in named - versions.keys()):
+            listed = self._folder.saved(self._settings, named)
+            versions = {path: listed[path] for path in named & listed.keys()}
+        taken = sum(file.size for path, file in model.files.items() if path not in versions)
+        self._publish(self._taking(model, self._folder.read(versions, taken, False), progress, thorough=False))
+        return None
 
     def committed(self, progress: Progress = silent) -> Snapshot:
         """The concerns of HEAD's blobs alone, with their lines: for whatever leaves this machine."""
-        lexicon, repository = Lexicon(), self._folder.repository
-        assert repository, "only a repository has committed text"
-        tree = files.tree(repository, repository.head())
-        wanted = {path: tree[path] for path in self._folder.listing(self._settings) if path in tree}
-        texts = {blob: decode(data) for blob, data in files.read_blobs(repository, wanted.values()) if is_text(data)}
-        documents = {path: read_document(path, texts.get(blob, ""), lexicon) for path, blob in wanted.items()}
-        return self._snapshot_of(models.fit(Corpus(documents, lexicon), progress))
+        return Snapshot(self._keep_up(progress).contents, self._settings.concerns)
+
+    def afresh(self, seed: int, topics: int | None, progress: Progress = silent) -> Snapshot:
+        """A fit of its own, which neither reads nor changes the stored model."""
+        return Snapshot(
+            models.fit(*self.read_files(progress), progress, seed, topics).contents, self._settings.concerns
+        )
 
     def read(self, progress: Progress = silent) -> Corpus:
         """The statements of the folder as it is now."""
-        return self._read(progress)[0]
+        files, lexicon = self.read_files(progress)
+        return Corpus({path: files[path].document for path in sorted(files)}, lexicon)
+
+    def read_files(self, progress: Progress = silent) -> tuple[dict[str, File], Lexicon]:
+        texts, lexicon = self._folder.read(self._folder.saved(self._settings), 0, False), Lexicon()
+        self.on_listing(self.left_out)
+        return models.read_files(texts, lexicon, progress), lexicon
 
     @property
     def left_out(self) -> int:
-        """How many files were past the limit on size when the folder was last listed."""
+        """How many files were past the limit on size when the folder was last read."""
         return self._folder.left_out
-
-    @property
-    def wants_refit(self) -> bool:
-        """So much has changed that the next `refresh` will refit."""
-        return self._model is not None and self._model.wants_refit
 
     def configure(self, settings: Settings) -> None:
         """Names and hiding show in `snapshot` at once; a change to the ignored paths shows at the next `refresh`."""
         changed, self._settings = settings.concerns != self._settings.concerns, settings
-        if changed and self._model:
-            self.snapshot = self._snapshot_of(self._model)
-
-    def save(self) -> None:
-        """Store what `update` learned. Call it when idle or closing; if it is missed, `refresh` learns that again."""
-        if self._model and self._unsaved:
-            self._shelf.save_revision(self._model, self._versions)
-            self._unsaved = False
+        if changed and self._current:
+            self.snapshot = Snapshot(self.snapshot.contents, settings.concerns)
 
     @cached_property
     def _folder(self) -> Folder:
-        return Folder(self.root, _repository(self.root), lambda left_out: self.on_listing(left_out))
+        return Folder(self.root, _repository(self.root))
 
-    def _read(self, progress: Progress) -> tuple[Corpus, dict[str, Version]]:
-        lexicon = Lexicon()
-        changes = self._folder.changes({}, self._folder.listing(self._settings), (), lexicon, progress)
-        return Corpus({path: each for path, each in changes.documents.items() if each}, lexicon), changes.versions
+    def _keep_up(self, progress: Progress) -> Model:
+        """Bring the stored model up to date: with HEAD, or outside git with the disk."""
+        folder, in_git = self._folder, bool(self._folder.repository)
+        with self._sole_fitter(progress):
+            kept = self._stored.load_if_new() or self._kept
+            versions = folder.committed(self._settings) if in_git else folder.saved(self._settings)
+            self._kept = self._brought_to(kept, versions, progress, in_git)
+            if self._kept is not kept:
+                self._stored.save(self._kept)
+        return self._kept
 
-    def _catch_up(self, progress: Progress) -> None:
-        if self._shelf.has_another_fit() and (stored := self._shelf.load()):
-            self._adopt(*stored)
-        if self._model:
-            progress("Reading files", 0, len(self._versions))
-            present = self._folder.listing(self._settings)
-            self._take_in(self._model, present, self._versions.keys() - set(present), progress)
+    def _brought_to(
+        self, model: Model | None, versions: dict[str, str], progress: Progress, in_git: bool = False
+    ) -> Model:
+        files = model.files if model else {}
+        same = {path for path, file in files.items() if file.version and file.version == versions.get(path)}
+        others = {path: version for path, version in versions.items() if path not in same}
+        texts = self._folder.read(others, sum(files[path].size for path in same), in_git)
+        return self._taking(model, {**dict.fromkeys(files.keys() - same), **texts}, progress, thorough=True)
 
-    def _take_in(self, model: models.Model, present: list[str], gone: Iterable[str], progress: Progress) -> bool:
-        changes = self._folder.changes(self._versions, present, gone, model.corpus.lexicon, progress)
-        if changes.documents:
-            self._adopt(revision.revised(model, changes.documents, changes.moved, progress), changes.versions)
-            self._unsaved = True
-        self._versions = changes.versions
-        return bool(changes.documents)
+    def _taking(
+        self, model: Model | None, texts: Mapping[str, Text | None], progress: Progress, thorough: bool
+    ) -> Model:
+        self.on_listing(self.left_out)
+        return models.updated(model, texts, progress, thorough)
 
-    def _adopt(self, model: models.Model, versions: dict[str, Version]) -> None:
-        self._model, self._versions, self._unsaved = model, versions, False
-        self.snapshot = self._snapshot_of(model)
-
-    def _snapshot_of(self, model: models.Model) -> Snapshot:
-        return Snapshot(model.corpus, model.entries, model.found, self._settings.concerns)
+    def _publish(self, model: Model) -> None:
+        contents, is_first = model.contents, self._current is None
+        self._current = model
+        if is_first or not contents.equals(self.snapshot.contents):
+            self.snapshot = Snapshot(contents, self._settings.concerns)
 
     @contextmanager
     def _sole_fitter(self, progress: Progress) -> Iterator[None]:
         """Where no lock can be made, as on a read-only disk, each process fits for itself."""
-        lock = filelock.FileLock(self._store.folder / f"concerns-{self._shelf.key}.lock")
+        lock = filelock.FileLock(self._store.folder / f"concerns-{self._stored.key}.lock")
         while not self._store.folder.is_symlink():
             try:
                 lock.acquire(timeout=0.2)
