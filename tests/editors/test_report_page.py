@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from command import couple, tacit
-from planted import planted_project
+from planted import OPENING, featured_project, planted_project
 from scripted import ScriptedRepository
 
 HOSTILE = "<img src=x onerror=alert(1)>%41&amp;#+<b>.txt"
@@ -17,7 +17,7 @@ LONG = "documentation/reference/configuration/environment/variables/Résumé.md"
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     repo = ScriptedRepository(tmp_path_factory.mktemp("report") / "<i>project")
-    repo.commit(planted_project())
+    repo.commit(planted_project() | {"src/careless.py": f"def careless(stream):\n    {OPENING}\n    print(stream)\n"})
     couple(repo, "parser.py", HOSTILE, message=SUBJECT)
     repo.commit_edits("parser.py", author="robot[bot] <robot@example.com>", times=2)
     repo.commit_edits("parser.py", LONG, *(f"bulk/{number}" for number in range(30)))
@@ -61,18 +61,31 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def test_a_concern_lights_its_statements(page, report):
+def test_a_convention_lights_its_followers_and_exceptions(page, report):
     page.goto(report)
     page.fill("#search", "CHECKSUM")
     page.locator("#list .row", has_text="validate_checksum").click()
-    assert page.locator("#details .statement", has_text="validate_checksum").count() == 8
-    assert page.locator("#plot .stripes").count() == page.locator("#plot .held").count() == 8
+    assert page.locator("#details p").first.text_content().startswith("8 of the 9 functions that call begin_checksum")
+    assert page.locator("#details .follows", has_text="validate_checksum").count() == 8
+    assert page.locator("#details .exception").all_text_contents() == [f"2{OPENING}"]
+    assert [page.locator(f"#plot .{name}").count() for name in ("follows", "exception", "held")] == [8, 1, 9]
     page.locator("#plot .held").first.hover()
     hovered = page.locator("#tip span").text_content()
     page.locator("#plot .held").first.click()
     assert page.locator("#details h2").text_content() == hovered
     page.fill("#search", "nothing like this")
     assert page.locator("#list").text_content() == "Nothing matches."
+
+
+def test_a_feature_shows_its_home_and_outposts(page, repo):
+    repo.commit(featured_project())
+    page.goto(write_report(repo))
+    page.locator("#list .row", has_text="evict").first.click()
+    assert page.locator("#details h3").all_text_contents() == ["Home", "8 outposts in 8 files"]
+    assert page.locator("#details .outpost", has_text="evict_oldest_page").count() == 8
+    assert page.locator("#plot .outpost").count() == 8
+    page.locator("#plot .file.home").click()
+    assert page.locator("#details h2").text_content() == "src/eviction.py"
 
 
 def test_a_pair_shows_its_commits_and_text_stays_text(page, report):
@@ -182,7 +195,7 @@ def test_zooming_keeps_the_edges_and_never_hides_a_choice(page, report):
     assert boxes(page, "#plot .file") == whole
     zoom()
     page.locator("#list .row", has_text="validate_checksum").click()
-    assert page.locator("#plot .held").count() == 8
+    assert page.locator("#plot .held").count() == 9
 
 
 def test_an_empty_repository_says_why(page, repo):

@@ -31,7 +31,7 @@ def test_only_committed_text_is_in_the_report(repo):
     for folder in ("untracked", "ignored", "staged"):
         repo.write({f"{folder}/{path}": text for path, text in secret(folder).items()})
     repo.git("add", "staged")
-    repo.write(secret("uncommitted"))
+    repo.write(secret("uncommitted") | {"src/part_0.py": None})
     assert "register_uncommitted" in tacit(repo.root, "concerns", "--all", "--json").out
     keys = [concern["key"].split() for concern in contents(repo)["map"]["concerns"]]
     repo.write({"tacit.toml": "".join(f'[[concerns]]\nwords = {key}\nname = "register_named"\n' for key in keys)})
@@ -110,3 +110,14 @@ def test_an_empty_graph_gives_its_true_reason(repo, options, settings, reason):
     clone.git("clone", "-q", *options, repo.root.as_uri(), ".")
     clone.write({"tacit.toml": settings})
     assert reason in contents(clone)["graph"]["silence"]
+
+
+def test_an_empty_view_of_concerns_gives_its_true_reason(repo):
+    repo.commit(planted_project())
+    found = contents(repo)["map"]
+    words = [concern["key"].split() for concern in found["concerns"]]
+    assert found["silence"]["feature"].startswith("no named part of the code")
+    repo.write({"tacit.toml": "".join(f"[[concerns]]\nwords = {each}\nhide = true\n" for each in words)})
+    hidden = contents(repo)["map"]
+    assert (hidden["concerns"], hidden["silence"]["convention"]) == ([], "tacit.toml hides them all")
+    assert hidden["silence"]["feature"] == found["silence"]["feature"]

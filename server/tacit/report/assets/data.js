@@ -18,25 +18,47 @@ for (const file of files) file.best = file.best.map((index) => pairs[index]);
 
 const concerns = report.map.concerns;
 for (const concern of concerns) {
-  concern.places = concern.places.map(([index, line, end, text]) => ({ file: files[index], line, end, text }));
+  concern.places = concern.places.map(([index, role, line, end, focus, text]) => ({
+    file: files[index],
+    role,
+    line,
+    end,
+    focus,
+    text,
+  }));
   concern.files = byFile(concern.places);
   for (const [file, places] of concern.files) file.concerns.set(concern, places);
 }
 
 const KINDS = {
-  concern: { title: "Concerns", items: concerns, view: "concerns" },
+  feature: { title: "Features", items: concerns.filter(({ kind }) => kind === "feature"), view: "features" },
+  convention: {
+    title: "Conventions",
+    items: concerns.filter(({ kind }) => kind === "convention"),
+    view: "conventions",
+  },
   file: { title: "Files", items: files },
   pair: { title: "Pairs", items: pairs.filter((pair) => pair.together > 1), all: pairs, view: "co-change" },
 };
 
 const VIEWS = {
-  concerns: {
-    title: "Concerns",
-    kind: "concern",
+  features: {
+    title: "Features",
+    kind: "feature",
     notes: report.map.notes,
-    silence: `No concern to show: ${report.map.silence}.`,
+    silence: `No feature to show: ${report.map.silence.feature}.`,
     about:
-      "A concern is a small job, such as checking a limit, that is done in many places. Choose one to see where it runs.",
+      "A feature has a home, and outposts: a few statements that serve it in the middle of other code. " +
+      "The map lights every outpost. Choose a feature to see where it lives and where it reaches.",
+  },
+  conventions: {
+    title: "Conventions",
+    kind: "convention",
+    notes: report.map.notes,
+    silence: `No convention to show: ${report.map.silence.convention}.`,
+    about:
+      "A convention is an unwritten rule: functions that do this also do that. " +
+      "Choose one to see the functions that follow it, and the exceptions.",
   },
   "co-change": {
     title: "Co-change",
@@ -60,3 +82,4 @@ function byFile(places) {
 
 const oneOff = (file) => file.best[0]?.together === 1;
 const partner = (pair, file) => pair.files.find((other) => other !== file);
+const inRole = (places, role) => places.filter((place) => place.role === role);

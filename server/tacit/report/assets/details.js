@@ -3,25 +3,38 @@
 const heading = (text) => element("h2", "", wrapping(text));
 const paragraph = (text, className = "faint") => element("p", className, sentence(text));
 
+const homeLines = (places) => inRole(places, "home").reduce((sum, { line, end }) => sum + end - line + 1, 0);
+
 function placesUnder(item, title, places) {
-  const statement = ({ line, text }) =>
-    element("div", "statement", element("span", "faint", line), element("span", "", wrapping(text)));
-  return element("div", "place", link("", item, wrapping(title)), places.map(statement));
+  const statement = ({ role, focus, text }) =>
+    element("div", `statement ${role}`, element("span", "faint", focus), element("span", "", wrapping(text)));
+  const lines = homeLines(places);
+  const home = lines ? element("small", "", `home, for ${counted(lines, "line")}`) : [];
+  const statements = places.filter(({ role }) => role !== "home").sort((a, b) => a.line - b.line);
+  return element("div", "place", link("", item, wrapping(title)), home, firstOf(statements, 6, statement));
 }
 
 function concernDetails(concern) {
-  const fullest = [...concern.files].sort(([, a], [, b]) => b.length - a.length);
+  const part = (role, title, most) => {
+    const places = inRole(concern.places, role);
+    const size = (some) => homeLines(some) || some.length;
+    const fullest = [...byFile(places)].sort(([, a], [, b]) => size(b) - size(a));
+    return section(
+      title(places),
+      firstOf(fullest, most, ([file, some]) => placesUnder(file, file.path, some)),
+    );
+  };
+  const summary = `${concern.summary[0].toUpperCase()}${concern.summary.slice(1)}.`;
+  const words = concern.words.map((word) => element("span", "", word));
   return [
     heading(concern.name),
-    element(
-      "div",
-      "words",
-      concern.words.map((word) => element("span", "", word)),
-    ),
-    section(
-      spread(concern),
-      firstOf(fullest, 50, ([file, places]) => placesUnder(file, file.path, places)),
-    ),
+    element("p", "", concern.kind === "feature" ? wrapping(summary) : sentence(summary)),
+    concern.doc ? element("p", "faint", concern.doc) : [],
+    concern.kind === "feature" ? element("div", "words", words) : [],
+    part("home", () => "Home", 3),
+    part("outpost", (places) => spread(places, "outpost"), 50),
+    part("exception", (places) => spread(places, "exception"), 10),
+    part("follows", (places) => `Followed by ${spread(places, "function")}`, 50),
   ];
 }
 
@@ -70,10 +83,10 @@ function fileDetails(file, view) {
     `${oneOff(file) ? "Changed once with" : "Changes with"}${part}`,
     file.best.length ? file.best.map(partnerRow) : [paragraph(alone)],
   );
-  const held = Object.entries(KINDS).map(([kind, { title }]) => {
+  const held = (view === "conventions" ? ["convention", "feature"] : ["feature", "convention"]).map((kind) => {
     const own = [...file.concerns].filter(([concern]) => concern.kind === kind);
     return section(
-      title,
+      KINDS[kind].title,
       firstOf(own, 20, ([concern, places]) => placesUnder(concern, concern.name, places)),
     );
   });

@@ -13,9 +13,8 @@ function element(tag, className, ...children) {
 
 // Code or a path, which may wrap between its parts, and inside a name only if that is too long for a line.
 function wrapping(text) {
-  const pieces = text
-    .split(/(?<=[/([, ]|->|::)/)
-    .flatMap((piece) => (piece.length > 30 ? piece.split(/(?<=[._])|(?<=[a-z])(?=[A-Z])/) : piece));
+  const finer = (pieces, gap) => pieces.flatMap((piece) => (piece.length > 34 ? piece.split(gap) : piece));
+  const pieces = [/(?<=\.)/, /(?<=_)|(?<=[a-z])(?=[A-Z])/].reduce(finer, text.split(/(?<=[/([, ]|->|::)/));
   return pieces.flatMap((piece, index) => (index ? [element("wbr"), piece] : piece));
 }
 
@@ -48,8 +47,12 @@ function firstOf(items, most, draw) {
   });
   more.onclick = () => {
     const added = firstOf(items.slice(most), 200, draw);
+    const all = stops(more.closest("#list, #details"));
     more.replaceWith(...added);
-    (added[0].querySelector("a") ?? added[0]).focus();
+    // Statements have no link of their own, so the focus returns to their file's.
+    (added[0].querySelector("a") ?? (added[0].href ? added[0] : all[all.indexOf(more) - 1])).focus({
+      preventScroll: true,
+    });
   };
   return [...items.slice(0, most).map(draw), more];
 }

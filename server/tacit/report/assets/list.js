@@ -5,7 +5,7 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 function searchable(item) {
   if (item.kind === "file") return item.path;
   if (item.kind === "pair") return item.key;
-  return [item.name, item.key, ...item.words, ...item.places.map(({ text }) => text)].join(" ");
+  return [item.name, item.key, item.doc, ...item.words, ...item.places.map(({ text }) => text)].join(" ");
 }
 
 // What is named by the words comes before what only holds them, and a file before its namesakes further down.
@@ -26,12 +26,17 @@ function itemRow(item) {
       item.files.map((file) => file.path),
       `together in ${counted(item.together, "commit")}`,
     );
-  if (item.kind !== "file") return row(item, [item.name], spread(item));
+  if (item.kind !== "file") return row(item, [item.name], reach(item));
   const held = item.concerns.size ? `, ${counted(item.concerns.size, "concern")}` : "";
   return row(item, [item.path], counted(item.partners, oneOff(item) ? "one-off partner" : "partner") + held);
 }
 
-const spread = (concern) => `${counted(concern.places.length, "place")} in ${counted(concern.files.size, "file")}`;
+const spread = (places, noun) => `${counted(places.length, noun)} in ${counted(byFile(places).size, "file")}`;
+
+function reach({ kind, places }) {
+  if (kind === "feature") return spread(inRole(places, "outpost"), "outpost");
+  return `followed by ${number(inRole(places, "follows").length)} of ${counted(places.length, "function")}`;
+}
 
 function listing(view, query, chosen) {
   const words = folded(query).split(/\s+/).filter(Boolean);
