@@ -43,30 +43,24 @@ def update_concerns(
     from tacit.store import PATIENT, Store
     from tacit.workspace.concerns import Concerns
 
-    if name not in _models:
-        store, paths = Store(cache, timeout=PATIENT), None
+    if new := name not in _models:
+        store = Store(cache, timeout=PATIENT)
         _models[name] = Concerns(root, store, settings), store
     model, store = _models[name]
-    sent, left_out = model.snapshot, 0
+    sent = model.snapshot
 
-    def report(files: int) -> None:
-        nonlocal sent, left_out
-        problems = [f"concerns leave out {counted(files, 'file')}, past the limit on size"] if files else []
+    def report(left_out: int) -> None:
+        nonlocal sent
+        problems = [f"concerns leave out {counted(left_out, 'file')}, past the limit on size"] if left_out else []
         send((None if model.snapshot is sent else model.snapshot, problems + store.warnings()))
-        sent, left_out = model.snapshot, files
-
-    def step(stage: str, done: int, total: int) -> None:
-        # The stored model is fit to show before the files have been checked against it.
-        if model.snapshot is not sent:
-            report(left_out)
-        progress(stage, done, total)
+        sent = model.snapshot
 
     model.on_listing = report
     model.configure(settings)
-    if paths is None:
-        model.refresh(step)
-    else:
-        model.update(paths, step)
+    if new or paths is None:
+        model.refresh(progress)
+    if paths:
+        model.update(paths, progress)
     report(model.left_out)
 
 
