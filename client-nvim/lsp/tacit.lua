@@ -5,7 +5,8 @@ end
 --- Virtual lines run off the screen, and a reason is often longer than that.
 local function wrapped(diagnostic)
   local window = vim.fn.getwininfo(vim.fn.win_findbuf(diagnostic.bufnr)[1] or vim.fn.win_getid())[1]
-  local room, lines = math.max(window.width - window.textoff - diagnostic.col - 7, 30), {}
+  local margin = 9 -- The arrow, and the sign column that may be about to open.
+  local room, lines = math.max(window.width - window.textoff - diagnostic.col - margin, 30), {}
   for word in diagnostic.message:gmatch('%S+') do
     if #lines > 0 and vim.fn.strwidth(lines[#lines] .. word) < room then
       lines[#lines] = lines[#lines] .. ' ' .. word

@@ -1,4 +1,4 @@
-/** The status bar item: what the server is doing, and how many suggestions there are. */
+/** The status bar item: what the server is doing, and how many findings alert. */
 import * as vscode from "vscode";
 import type { Server } from "./server";
 import { literal } from "./tree";
@@ -14,7 +14,7 @@ function describe(server: Server): { text: string; tooltip: string; command: str
   const icon = problem ? "warning" : activity ? "sync~spin" : likely ? "info" : "git-compare";
   const notes = [...new Set(server.projects.flatMap((project) => project.notes))].join(" ");
   return {
-    text: `$(${icon}) Tacit${findings.length ? ` ${findings.length}` : ""}`,
+    text: `$(${icon}) Tacit${likely ? ` ${likely}` : ""}`,
     tooltip: problem ?? activity ?? (findings.length ? `${findings.length} to consider, ${likely} likely` : notes),
     command: problem ? "tacit.showProblem" : "tacit.suggest",
   };

@@ -11,7 +11,7 @@ from tacit.lsp import concern_views, decisions, wording
 from tacit.lsp.diagnostics import cause
 from tacit.lsp.documents import Document
 from tacit.lsp.fixes import unfixed
-from tacit.lsp.lenses import FINDINGS_IN_A_LENS
+from tacit.lsp.lenses import best_few
 
 Offer = tuple[str, str, *tuple[object, ...]]
 """A title, a command and its arguments."""
@@ -25,15 +25,14 @@ def actions(document: Document, selection: types.Range, context: types.CodeActio
     asked = context.trigger_kind != types.CodeActionTriggerKind.Automatic
     answer = unfixed(document.project)
     found: list[Offer] = []
-    for rank, finding in enumerate(answer.findings):
-        if not (asked or finding.alert):
-            continue
+    for finding in (each for each in answer.findings if asked or each.alert):
         here = next((place for place in finding.places if _is_on_place(document, place, rows)), None)
-        at_cause = _is_on_cause(document, finding.best, rows)
-        if here or (at_cause and finding.alert):
+        if here or (finding.alert and _is_on_cause(document, finding.best, rows)):
             found += [*_fixes(document, finding, here), *_about(document, answer, finding, here)]
-        elif asked and rank < FINDINGS_IN_A_LENS and (at_cause or (0 in rows and document.path in answer.changed)):
-            found.append(_go_to(document, answer, finding.best))
+    if asked and not found:
+        at_top = 0 in rows and document.path in answer.changed
+        best = (each.best for each in best_few(answer) if at_top or _is_on_cause(document, each.best, rows))
+        found += [_go_to(document, answer, place) for place in best]
     if asked:
         found += [*_for_the_change(document, answer, rows), *concern_views.actions(document, rows)]
         found += _undos(document, rows)
@@ -94,7 +93,7 @@ def _for_the_change(document: Document, answer: Answer, rows: range) -> Iterator
     involved = {*answer.changed, *(place.path for place in document.project.state.answer.suggestions)}
     if answer.suggestions and document.path in involved:
         yield "Go to the next place to change", "tacit.showNextPlace", document.uri, rows.start
-        yield f"List what else may need to change ({len(answer.suggestions):,})", "tacit.showSuggestions", document.uri
+        yield "List what else may need to change", "tacit.showSuggestions", document.uri
 
 
 def _undos(document: Document, rows: range) -> Iterator[Offer]:

@@ -39,7 +39,9 @@ async def next_place(session: Session, uri: str, row: int, direction: int = 1) -
     if not (places := steps.stops(answer)):
         return {"message": " ".join(records.notes(answer.notes))}
     index = steps.step(project, places, path, row, backwards=direction < 0)
-    message = f"{index + 1} of {len(places)} ({wording.strength(answer, places[index])}): {places[index].reason}"
+    message = (
+        f"{index + 1} of {len(places)} ({wording.strength(answer, places[index])}): {wording.reason(places[index])}"
+    )
     return {"message": escape.editor_label(message), "location": location(project, places[index])}
 
 

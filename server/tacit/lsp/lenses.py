@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from tacit.common import escape
+from tacit.findings.records import Answer, Finding
 from tacit.lsp import concern_views, wording
 from tacit.lsp.documents import Document
 from tacit.lsp.fixes import unfixed
 
-FINDINGS_IN_A_LENS = 3
+_FINDINGS_IN_A_LENS = 3
+_LEAST_CHANCE = 0.03
+"""Anything less likely is listed only for someone who asks."""
 _LONGEST_PATH = 28
 
 
@@ -31,12 +34,17 @@ def hints(document: Document, visible: types.Range) -> list[types.InlayHint]:
     ]
 
 
+def best_few(answer: Answer) -> list[Finding]:
+    likely = [each for each in answer.findings if each.best.score >= _LEAST_CHANCE or not answer.calibrated]
+    return likely[:_FINDINGS_IN_A_LENS]
+
+
 def _suggestions(document: Document) -> Iterator[tuple[int, types.Command]]:
     answer = unfixed(document.project)
-    if answer.suggestions and document.path in answer.changed:
+    if document.path in answer.changed and (findings := best_few(answer)):
         best = " · ".join(
             f"{wording.title(finding, _LONGEST_PATH)} ({wording.strength(answer, finding.best)})"
-            for finding in answer.findings[:FINDINGS_IN_A_LENS]
+            for finding in findings
         )
         title = escape.editor_label(f"Also change? {best}")
         yield 0, types.Command(title=title, command="tacit.showSuggestions", arguments=[document.uri])

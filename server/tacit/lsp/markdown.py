@@ -41,7 +41,7 @@ class Writer:
         reasons = (
             "\n".join(
                 [
-                    escape.markdown_with_code(wording.sentence(each.text)),
+                    escape.markdown_with_code(each.text),
                     *map(_commit, each.commits[:COMMITS_FOR_A_REASON]),
                 ]
             )

@@ -1,7 +1,6 @@
 """Answers as JSON, for clients that draw views of their own. All text in them is one printable line."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from tacit.common import escape
@@ -53,7 +52,7 @@ def place(project: Project, answer: Answer, place: Suggestion) -> Record:
         "location": location(project, place),
         "strength": wording.strength(answer, place),
         "alert": place.alert,
-        "reason": escape.plain(place.reason),
+        "reason": escape.plain(wording.reason(place)),
         "evidence": [_evidence(evidence) for evidence in place.evidence],
     }
 
@@ -68,7 +67,7 @@ def _finding(project: Project, answer: Answer, finding: Finding) -> Record:
         "alert": finding.alert,
         "source": escape.plain(best.source),
         **({"cause": cause(project, best)} if has_cause(project, finding) else {}),
-        "reasons": [_evidence(replace(each, text=wording.sentence(each.text))) for each in wording.reasons(finding)],
+        "reasons": [_evidence(each) for each in wording.reasons(finding)],
     }
 
 

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from dataclasses import replace
 
 from tacit.common.wording import counted
 from tacit.findings.records import Answer, Edit, Evidence, Finding, Suggestion
@@ -47,23 +48,28 @@ def message(answer: Answer, finding: Finding) -> str:
     best = finding.best
     where = f"{target(best) if len(finding.places) == 1 else title(finding)} ({strength(answer, best)})"
     if best.kind == "partner":
-        return f"You may also need to change {where}: {best.reason}"
-    return f"{sentence(best.reason)} See {where}"
+        return f"You may also need to change {where}. {reason(best)}"
+    return f"{reason(best)} See {where}"
 
 
 def mark(answer: Answer, place: Suggestion) -> str:
     """The message at a place, which is read without the cause in sight."""
     what = "This line" if place.text is not None else f"`{place.symbol}`" if place.symbol else "This file"
     if place.kind == "partner":
-        return f"{what} may also need to change ({strength(answer, place)}): {place.reason}"
-    return sentence(place.reason)
+        return f"{what} may also need to change ({strength(answer, place)}). {reason(place)}"
+    return reason(place)
+
+
+def reason(place: Suggestion, text: str | None = None) -> str:
+    """A partner's reasons read on from its name, so alone they need a subject."""
+    return sentence(f"{'it ' if place.kind == 'partner' else ''}{text or place.reason}")
 
 
 def reasons(finding: Finding) -> list[Evidence]:
-    """Its reason, and then what else speaks for its best place. Nothing is said twice."""
+    """As sentences. The first evidence is what the reason rests on, and would only say it again in other words."""
     best = finding.best
-    found = {best.reason: Evidence(best.kind, best.reason)}
-    return list((found | {each.text: each for each in best.evidence}).values())
+    first, *others = best.evidence or (Evidence(best.kind, ""),)
+    return [replace(first, text=reason(best)), *(replace(each, text=reason(best, each.text)) for each in others)]
 
 
 def swapped_token(text: str, edited: str) -> tuple[int, str, str] | None:
