@@ -85,6 +85,9 @@ class Workbench:
         self.row(text).hover()
         self.row(text).get_by_role("button", name=button).click()
 
+    def webview(self):
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
     def row(self, text):
         return self.see(".customview-tree .monaco-list-row", text)
 

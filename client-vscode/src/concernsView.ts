@@ -26,7 +26,7 @@ function fileRows(places: Place[]): Row[] {
   }));
 }
 
-function concernRow(server: Server, root: string, { id, title, words, spread, summary }: Concern): ConcernRow {
+function concernRow(server: Server, root: string, { id, kind, title, words, spread, summary }: Concern): ConcernRow {
   return {
     root,
     concern: id,
@@ -34,7 +34,8 @@ function concernRow(server: Server, root: string, { id, title, words, spread, su
     id: `${root} ${id}`,
     label: literal(title),
     description: spread,
-    tooltip: [summary, words.join(", ")].filter(Boolean).join("\n"),
+    tooltip: `${summary}\n${words.join(", ")}`,
+    iconPath: new vscode.ThemeIcon(kind === "convention" ? "checklist" : "symbol-namespace"),
     contextValue: "concern",
     children: async () => fileRows((await server.ask("tacit.listPlaces", root, id)).places),
   };

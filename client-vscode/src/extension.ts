@@ -5,7 +5,7 @@ import { type ConcernRow, showConcernsView } from "./concernsView";
 import { confirm, pickUndo, renameConcern } from "./decisions";
 import { Highlight } from "./highlight";
 import { installServer } from "./install";
-import { chooseProject, open, peekPlaces, pickConcern, pickSuggestion, stepToPlace } from "./navigation";
+import { chooseProject, open, pickPlace, pickConcern, pickSuggestion, stepToPlace } from "./navigation";
 import type { Commit } from "./protocol";
 import { Server } from "./server";
 import { showProblem, showStatusBar } from "./statusBar";
@@ -82,7 +82,7 @@ export function activate(context: vscode.ExtensionContext): void {
   }
   server.nativeCommands
     .set("tacit.showSuggestions", (uri: string) => pickSuggestion(server, uri))
-    .set("tacit.showPlaces", (uri: string, concern: number, line: number) => peekPlaces(server, uri, concern, line))
+    .set("tacit.showPlaces", (uri: string, concern: number, line: number) => pickPlace(server, uri, concern, line))
     .set("tacit.showWhy", async (_: string, finding?: string) => why.show(finding));
 
   context.subscriptions.push(

@@ -33,14 +33,37 @@ export async function open(location: Location, options: vscode.TextDocumentShowO
   await vscode.window.showTextDocument(uri, { ...options, selection: range.with({ end: range.start }) });
 }
 
-async function peek(uri: string, line: number, places: { location: Location }[]): Promise<void> {
-  const locations = places.map((place) => toLocation(place.location));
-  const at = new vscode.Position(line, 0);
-  await vscode.commands.executeCommand("editor.action.peekLocations", vscode.Uri.parse(uri), at, locations, "peek");
+type Choice = vscode.QuickPickItem & { location?: Location };
+const ROLES: Record<string, string> = {
+  home: "home",
+  outpost: "outposts",
+  follows: "followed",
+  exception: "exceptions",
+};
+
+/** Shows each place as the arrow keys reach it. Not the peek view, which sorts by path and has no room for a reason. */
+async function browse(placeHolder: string, choices: Choice[]): Promise<void> {
+  const origin = vscode.window.activeTextEditor;
+  const selection = origin?.selection;
+  let visits = 0;
+  const onDidSelectItem = ({ location }: Choice) => visits++ && location && open(location, { preserveFocus: true });
+  const choice = await vscode.window.showQuickPick(choices, { placeHolder, matchOnDescription: true, onDidSelectItem });
+  if (choice?.location) {
+    await open(choice.location);
+  } else if (origin && visits > 1) {
+    await vscode.window.showTextDocument(origin.document, { viewColumn: origin.viewColumn, selection });
+  }
 }
 
-export async function peekPlaces(server: Server, uri: string, concern: number, line: number): Promise<void> {
-  await peek(uri, line, (await server.ask("tacit.listPlaces", uri, concern, line)).places);
+export async function pickPlace(server: Server, uri: string, concern: number, exceptRow?: number): Promise<void> {
+  const { title, places } = await server.ask("tacit.listPlaces", uri, concern, exceptRow);
+  const choices = places.flatMap(({ path, text, role, location }, index): Choice[] => [
+    ...(role === places[index - 1]?.role
+      ? []
+      : [{ label: ROLES[role] ?? role, kind: vscode.QuickPickItemKind.Separator }]),
+    { label: literal(`${path}:${location.range.start.line + 1}`), description: literal(text), location },
+  ]);
+  await browse(`${title}: ${places.length} places`, choices);
 }
 
 function tell(notes: string[]): void {
@@ -51,7 +74,6 @@ export function placeName({ path, line, text }: Suggestion): string {
   return text === undefined ? path : `${path}:${line}`;
 }
 
-/** Not the peek view, which sorts by path and has no room for a reason. */
 export async function pickSuggestion(server: Server, uri: string): Promise<void> {
   const { suggestions, notes } = await server.ask("tacit.listSuggestions", uri);
   if (suggestions.length === 0) {
@@ -63,11 +85,7 @@ export async function pickSuggestion(server: Server, uri: string): Promise<void>
     detail: place.finding === suggestions[index - 1]?.finding ? undefined : literal(place.reason),
     location: place.location,
   }));
-  const options = { placeHolder: "You may also need to change", matchOnDescription: true };
-  const choice = await vscode.window.showQuickPick(choices, options);
-  if (choice) {
-    await open(choice.location);
-  }
+  await browse("You may also need to change", choices);
 }
 
 export async function stepToPlace(server: Server, uri: string, direction: 1 | -1): Promise<void> {
@@ -79,8 +97,8 @@ export async function stepToPlace(server: Server, uri: string, direction: 1 | -1
   vscode.window.setStatusBarMessage(literal(message), 10_000);
 }
 
-function concernItem({ id, title, spread, words }: Concern): vscode.QuickPickItem & { id: number } {
-  return { id, label: literal(title), description: spread, detail: words.join(" "), alwaysShow: true };
+function concernItem({ id, title, spread, summary }: Concern): vscode.QuickPickItem & { id: number } {
+  return { id, label: literal(title), description: spread, detail: literal(summary), alwaysShow: true };
 }
 
 /** Starts with those worth a lens. Typing searches all topics by meaning, and those first ones by their letters. */
@@ -112,14 +130,8 @@ export async function pickConcern(server: Server, highlight: Highlight, root: st
     return tell(notes);
   }
   const choice = await searchConcerns(server, root, concerns);
-  if (!choice) {
-    return;
-  }
-  const { places } = await server.ask("tacit.listPlaces", root, choice.id);
-  const first = places[0]?.location;
-  if (first) {
-    await open(first);
+  if (choice) {
     await highlight.choose({ root, concern: choice.id });
-    await peek(first.uri, first.range.start.line, places);
+    await pickPlace(server, root, choice.id);
   }
 }

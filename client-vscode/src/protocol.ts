@@ -77,17 +77,19 @@ export interface ProjectStatus extends Report {
 
 export interface Concern {
   id: number;
+  kind: string;
   title: string;
   words: string[];
   spread: string;
-  summary?: string;
+  summary: string;
   location: Location;
 }
 
 export interface Place {
   path: string;
   text: string;
-  role?: string;
+  /** "home" or "outpost" for a feature, "follows" or "exception" for a convention. Places are sorted by it. */
+  role: string;
   location: Location;
 }
 

@@ -45,7 +45,8 @@ def test_save_suggestion_jump_and_suggestion_gone(neovim):
         vim.cmd.edit('{PARSER}')
         attached()
         write([[{HALF_DONE}]])
-        assert(drawn('You may also need to change') == {EDITED_ROW + 1})
+        wait_for('an alert', function() return #vim.diagnostic.get(0) > 0 end)
+        assert(drawn('└') == {EDITED_ROW + 1})
         assert(drawn('Also change? {PRINTER}') == 1)
 
         vim.cmd('Tacit why')
@@ -160,7 +161,7 @@ def test_a_concerns_lens_opens_its_places_and_a_hover_explains(neovim):
         vim.fn.setqflist({{}}, 'f')
         vim.cmd('Tacit concerns')
         holds(quickfix('concerns')[1].text, '8 places in 8 files')
-        vim.cmd('Tacit concerns digest')
+        vim.cmd('Tacit concerns validate_checksum')
         assert(#quickfix('checksum') == 8)
         vim.cmd.cclose()
 

@@ -67,13 +67,14 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         keyboard.press("Escape")
 
         code.command("Source Control: Focus on You may also need to change View")
-        code.row("Past commits").click()
-        code.row("Support empty").click()
+        code.row("printer.py")
+        code.command("Tacit: Explain Suggestions")
+        code.webview().get_by_text("Support empty").first.click()
         code.see(".multiDiffEditor", "NODE_EMPTY")
         code.command("View: Close All Editors")
 
         code.command("View: Focus Problems")
-        code.see(PROBLEM, "You may also need to change")
+        code.see(PROBLEM, PRINTER)
         code.open(PARSER, EDITED_ROW + 1, 6)
         code.act("Go to")
         code.see(".tab.active", "printer.py")
@@ -87,8 +88,11 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         lens = code.see(LENS, "8 of 8 functions")
         code.hover("Raises if damaged")
         lens.click()
-        code.see(".peekview-widget", "Locations (7)")
+        code.see(".quick-input-box input[placeholder$=': 7 places']")
+        keyboard.press("ArrowDown")
+        code.see(".tab.active", "part_2.py")
         keyboard.press("Escape")
+        code.see(".tab.active", "part_0.py")
 
         code.command("Explorer: Focus on Concerns View")
         concern = code.row("8 places in 8 files")
@@ -102,8 +106,8 @@ def test_save_suggestion_jump_gone_then_a_concerns_lens_and_hovers(vscode, proje
         code.command("Tacit: Find Concern")
         code.see(".quick-input-list", "8 places")
         keyboard.type("digest check")
-        code.see(".quick-input-list .monaco-list-row", "8 places").click()
-        code.see(".peekview-widget", "Locations (8)")
+        code.see(".quick-input-list .monaco-list-row", "all 8 functions").click()
+        code.see(".quick-input-box input[placeholder$=': 8 places']")
         keyboard.press("Escape")
 
         code.press_on_row("8 places in 8 files", "Rename")
@@ -141,7 +145,7 @@ def test_rename_save_see_every_use_fix_and_one_undo(vscode, project):
         code.see(PROBLEM, OLD)
 
         code.command("Tacit: Explain Suggestions")
-        why = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        why = code.webview()
         why.get_by_text(f"{USERS[2]}:5").wait_for()
         with code.page.expect_event("load"):
             code.command("Developer: Reload Window")

@@ -12,7 +12,7 @@ from tacit.lsp.uris import to_path
 async def test_a_save_raises_one_diagnostic_that_leads_to_the_omission(editor):
     diagnostic = await editor.alert()
 
-    assert re.fullmatch(r".+ src/printer.py(:\d+)? \(\d+%\).*", diagnostic.message)
+    assert re.fullmatch(r".+ src/printer.py(:\d+)?( and \d+ more)? \(\d+%\).*", diagnostic.message)
     assert (diagnostic.source, diagnostic.severity) == ("tacit", types.DiagnosticSeverity.Information)
     assert diagnostic.range == types.Range(types.Position(EDITED_ROW, 4), types.Position(EDITED_ROW, 29))
     assert diagnostic.related_information[0].location.uri == editor.uri(PRINTER)
@@ -118,7 +118,8 @@ async def test_why_shows_real_commits(editor, project):
     await editor.alert()
     await editor.choose(PARSER, EDITED_ROW, "Why")
 
-    page = to_path((await editor.shown()).uri).read_text()
+    assert PRINTER in to_path((await editor.shown()).uri).read_text()
+    page = await editor.run("tacit.explanation", editor.uri())
     assert project.git("rev-parse", "HEAD~")[:8] in page
     assert "Support empty" in page
 

@@ -29,7 +29,8 @@ end
 
 local function place_entries(places)
   return vim.tbl_map(function(place)
-    return entry(place.location, place.text)
+    local is_special = place.role == 'home' or place.role == 'exception'
+    return entry(place.location, (is_special and '[' .. place.role .. '] ' or '') .. place.text)
   end, places)
 end
 
