@@ -90,7 +90,9 @@ class Wire:
         self.until(lambda status: status["concernsVersion"] or "activity" in status)
         while "activity" in self.status:
             time.sleep(0.2)
-            self.notify("window/workDoneProgress/cancel", token=self._token or "")
+            token, self._token = self._token, None
+            if token:
+                self.notify("window/workDoneProgress/cancel", token=token)
 
     def megabytes(self):
         """Resident, in the server and then in each of its children."""
