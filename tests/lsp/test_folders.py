@@ -82,9 +82,9 @@ async def test_odd_names_and_subjects_stay_text(start, repo):
     write_history(repo, source, target, "![x](http://example.com/{}) <b>\x1b[2J")
     editor = await start(repo.root)
 
+    why = await editor.run("tacit.explanation", editor.uri(source), editor.uri(target))
     diagnostic = await editor.alert(source)
     (lens,) = await editor.lenses(source)
-    why = await editor.run("tacit.explanation", editor.uri(source), editor.uri(target))
     assert diagnostic.related_information[0].location.uri == editor.uri(target)
     assert "\\x1b\\xff.py" in diagnostic.message
     assert "](" not in lens.command.title
