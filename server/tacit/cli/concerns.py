@@ -137,7 +137,7 @@ def _show(root: Path, snapshot: Snapshot, listed: list[Concern], most: int) -> N
         places = snapshot.locations(concern.id)
         print_line((concern.name, "bold"), (f"  {concern.kind}: {concern.summary}", "cyan"))
         print_line((f"  {concern.doc or ' · '.join(concern.words[:6])}", "dim"))
-        away = [place for place in places if place.role in ("outpost", "follows") and place.path != concern.home]
+        away = [place for place in places if place.role in ("outpost", "follows") and not concern.lives_in(place.path)]
         for place in _spread(away, most):
             excerpt = " ".join(" ".join(lines(place.path)[place.focus - 1 : place.end_line]).split())
             more = "…" * (len(excerpt) > _LONGEST_EXCERPT)

@@ -79,7 +79,7 @@ def find_conventions(corpus: Corpus) -> list[Convention]:
         lines = [
             tables[usage.file[usage.function[use]]].line(usage.role[use]).decode(errors="replace") for use in examples
         ]
-        if lines and not _is_a_namesake(definition, lines) and len(found) < _MOST_CONVENTIONS:
+        if not _is_a_namesake(definition, lines) and len(found) < _MOST_CONVENTIONS:
             taken.append((step, functions))
             worth = worth if len(found) < _MOST_WITH_LENSES else min(worth, 0.99)
             description = _described(bare(condition), bare(step), worth, definition.summary, lines)
@@ -114,13 +114,13 @@ def convention_places(corpus: Corpus, conventions: Sequence[Convention], first: 
 
 
 def _rules(corpus: Corpus, usage: Usage, own: dict[str, list[_Definition]]) -> Iterator[_Rule]:
-    """Those whose step is called for its effect, and is defined here once or twice: more make it an interface."""
+    """Those whose step is defined here once or twice: more make it an interface."""
     names = {item_of(name.encode()): name for each in corpus.documents.values() for name in each.items}
     uses = _FirstUses(usage, np.array(sorted(names), np.int32))
     items, item, holders = np.unique(uses.item, return_inverse=True, return_counts=True)
     acting = np.bincount(item, usage.role[uses.uses] >= 0, len(items)) / holders
     is_own = np.array([len(own.get(names[each].rstrip("!("), ())) in (1, 2) for each in items.tolist()], np.bool_)
-    steps = np.flatnonzero(is_own & (acting >= 0.6) & (holders >= _FEWEST_FUNCTIONS))
+    steps = np.flatnonzero(is_own & (holders >= _FEWEST_FUNCTIONS))
     usable = (holders[item] >= _FEWEST_FUNCTIONS) & (holders[item] * _LEAST_LIFT <= max(len(usage.starts), 400))
     item, function = item[usable], uses.function[usable]
     mined = mining.Mined(usage, items[steps], item, usage.starts[function], usage.ends[function])
@@ -143,6 +143,8 @@ def _rules(corpus: Corpus, usage: Usage, own: dict[str, list[_Definition]]) -> I
             names[condition], names[step]
         )
         worth *= 1 if is_own[rules.antecedent[rule]] and condition & 1 else 0.5
+        # A call whose result is used is seldom forgotten, and a plain name may be a library's.
+        worth *= 1 if acting[step_of[rule]] >= 0.6 else 0.55 * (condition & 1) * (len(_WORD.findall(names[step])) > 1)
         if worth >= _LEAST_WORTH:
             yield _Rule(float(worth), names[condition], names[step], second)
 
@@ -175,7 +177,7 @@ def _is_a_namesake(definition: _Definition, lines: list[str]) -> bool:
 def _described(condition: str, step: str, worth: float, doc: str, lines: list[str]) -> Description:
     counts = Counter(word for line in lines for word in prose_terms(line))
     words = [*dict.fromkeys([*prose_terms(f"{step} {condition}"), *(word for word, _ in counts.most_common(WORDS))])]
-    usual = max(lines, key=lambda line: (line.count("(") == line.count(")"), lines.count(line), -len(line)))
+    usual = max(lines, key=lambda line: (line.count("(") == line.count(")"), lines.count(line), -len(line)), default="")
     said = " ".join(prose_terms(doc))
     return Description("convention", f"{condition} {step}", " ".join(words[:WORDS]), said, worth, 0, 0, doc, usual)
 

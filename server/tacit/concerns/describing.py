@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -13,12 +14,15 @@ from tacit.concerns.corpus import Corpus
 from tacit.concerns.matrices import Matrix, best_in_rows, keeping, one_hot, row_of_entry, row_sums, sizes, tally
 from tacit.concerns.places import Membership
 from tacit.concerns.records import Description, Kind
-from tacit.concerns.seeds import Seeds
-from tacit.source.terms import stem, words_of
+from tacit.concerns.seeds import EVERYDAY, Seeds
+from tacit.concerns.document import Document
+from tacit.source.symbols import short_name
+from tacit.source.terms import prose_terms, stem, words_of
 from tacit.topics.measures import TOP_WORDS, coherence, subtlety
 
 WORDS, COMMENT_WORDS, KEY_WORDS = 10, 20, 3
 _MOST_TOPICS = 700
+_ROLES = frozenset(map(stem, ("manager", "provider", "service", "controller", "engine")))
 _FEWEST_STATEMENTS, _FEWEST_FILES = 5, 3
 _MOST_FEATURES_WITH_LENSES = 25
 
@@ -55,6 +59,9 @@ def describe(corpus: Corpus, seeds: Seeds, leading: Ints, found: Membership) -> 
     files = tally(members, corpus.file, len(corpus.paths))
     worth = np.zeros(len(keys))
     worth[:features] = _feature_worth(corpus, seeds, found)
+    # A word that is only part of a name, as in `version_solver`, often means something else elsewhere.
+    names_in_full = {_essence(name) for each in corpus.documents.values() for name in _own_names(each)}
+    worth[:features] *= [1 if _essence(corpus.lexicon.terms[key]) in names_in_full else 0.55 for key in keys[:features, 0]]
     if corpus.mostly_prose:
         scattered = (sizes(members) >= _FEWEST_STATEMENTS) & (sizes(members) <= 2 * sizes(files))
         worth[features:] = (scattered * sizes(files) / _FEWEST_FILES)[features:]
@@ -70,6 +77,16 @@ def describe(corpus: Corpus, seeds: Seeds, leading: Ints, found: Membership) -> 
         kind: Kind = "feature" if number < features else "topic"
         described.append(Description(kind, key, best, said, float(worth[number]), *measures, docs.get(stem(key), "")))
     return described
+
+
+def _own_names(document: Document) -> list[str]:
+    """Of its folder, its file and its classes."""
+    classes = compress(document.names[1:], ~document.definitions["is_function"][1:])
+    return [*document.names[0].split(), *map(short_name, classes)]
+
+
+def _essence(name: str) -> frozenset[str]:
+    return frozenset(map(stem, prose_terms(name))) - EVERYDAY - _ROLES
 
 
 def _class_docs(corpus: Corpus) -> dict[str, str]:

@@ -17,6 +17,7 @@ from tacit.concerns.seeds import Seeds
 BELONGS = 0.12
 """The share of the tokens in and around a statement that puts it in a feature."""
 _NOTICED = 0.03
+_LONGEST_ASIDE = 15
 _AT_HOME = 0.2
 """What a feature counts for in its own home, where nobody needs to be told of it."""
 
@@ -77,9 +78,9 @@ def placed(corpus: Corpus, seeds: Seeds, found: Membership) -> dict[str, Placed]
     refers = np.append(np.flatnonzero((picked(found.refers, statement, concern) > 0) & ~at_home), len(statement))
     ahead = refers[np.searchsorted(refers, starts)] - starts
     places["focus"] = corpus.statements["line"][first + ahead * (ahead < count)]
-    is_aside &= (ahead < count) & (places["function"] > 0)
+    is_aside &= (ahead < count) & (count <= _LONGEST_ASIDE) & (places["function"] > 0)
     shares = np.bincount(np.repeat(np.arange(len(starts)), count), picked(found.share, statement, concern), len(starts))
-    strength = np.where(is_topic[starts], 1, is_aside * shares)
+    strength = np.where(is_topic[starts], 1, is_aside * shares * np.minimum(1, 6 / count))
     places["lens"] = np.minimum(20 * strength, 255)
 
     score = found.share - (1 - _AT_HOME) * found.share.multiply(found.home)

@@ -75,7 +75,7 @@ class Concern(NamedTuple):
     words: tuple[str, ...]
     """Best first, and up to ten."""
     home: str | None
-    """The file that holds most of a feature's home."""
+    """Of a feature: a file, or a folder with a "/" at its end."""
     doc: str
     """The start of the doc comment of a convention's step, or of the class that has a feature's name."""
     example: str
@@ -89,6 +89,9 @@ class Concern(NamedTuple):
     coherence: float
     """How much its five best words keep to the same files: 0 at best, and lower for less."""
     worth_a_lens: bool
+
+    def lives_in(self, path: str) -> bool:
+        return self.home is not None and path.startswith(self.home)
 
 
 class Lens(NamedTuple):

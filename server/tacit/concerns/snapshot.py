@@ -13,7 +13,7 @@ from tacit.common.wording import counted
 from tacit.concerns.records import EXCEPTION, HOME, NEARBY, PLACE, ROLES, Concern, Description, Lens, Location
 from tacit.conventions.wording import rule_text
 from tacit.settings.schema import ConcernChoice
-from tacit.source.terms import code_terms, stem, terms_of
+from tacit.source.terms import code_terms, prose_terms, stem, terms_of
 
 SMALLEST_PROJECT = 100
 """Statements. In fewer, repetition is not yet a pattern."""
@@ -96,9 +96,9 @@ class Snapshot:
         if id not in self._by_id:
             return []
         rows, files = self._places_of(self._by_id[id])
-        home = self._concern(self._by_id[id]).home
+        concern = self._concern(self._by_id[id])
         found = map(_location, (self.contents.paths[file] for file in files.tolist()), rows.tolist())
-        return sorted(found, key=lambda place: (ROLES.index(place.role), place.path != home))
+        return sorted(found, key=lambda place: (ROLES.index(place.role), not concern.lives_in(place.path)))
 
     def lenses(self, path: str) -> list[Lens]:
         """By line. A function gets one at most, a concern one in each file, and a file a few for its length."""
@@ -109,7 +109,7 @@ class Snapshot:
         lenses: dict[int, Lens] = {}
         for row in rows[order].tolist():
             concern, here, function = self._concern(row[0]), _location(path, row), row[-1]
-            if len(lenses) < most and concern.home != path and all(concern != lens.concern for lens in lenses.values()):
+            if len(lenses) < most and not concern.lives_in(path) and all(concern != lens.concern for lens in lenses.values()):
                 line = function if concern.kind == "convention" else here.focus
                 lenses.setdefault(function or line, Lens(line, concern, here))
         return sorted(lenses.values(), key=lambda lens: lens.line)
@@ -198,8 +198,9 @@ class Snapshot:
         elif each.kind == "feature":
             sizes = np.bincount(files, rows["statements"] * at_home)
             homes = [self.contents.paths[file] for file in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
-            name, home = each.key, next((path for path in homes if _is_named(path, each.key)), homes[0])
-            others = counted(len(set(files[~at_home].tolist()) - {self._files[home]}), "other file")
+            name, home = each.key, _home(homes, each.key)
+            away = {self.contents.paths[file] for file in set(files[~at_home].tolist())}
+            others = counted(sum(not path.startswith(home) for path in away), "other file")
             summary = f"lives in {home}, with outposts in {others}"
         self._records[number] = Concern(
             id=each.id,
@@ -227,8 +228,14 @@ def _location(path: str, row: Sequence[int]) -> Location:
     return Location(path, line, end_line, ROLES[role], focus, clarity)
 
 
-def _is_named(path: str, key: str) -> bool:
-    return stem(key) in map(stem, code_terms(path.rpartition("/")[2].partition(".")[0]))
+def _home(paths: list[str], key: str) -> str:
+    """The file or folder whose name has the key and the least else; of equals, that of the first path."""
+
+    def misfit(name: str) -> int:
+        stems = set(map(stem, prose_terms(name.rstrip("/").rpartition("/")[2].partition(".")[0])))
+        return len(stems) if stems.issuperset(stem(key).split()) else 99
+
+    return min((name for path in paths for name in (path, path[: path.rfind("/") + 1])), key=misfit)
 
 
 def _meant(described: list[Description], numbers: list[int], words: Sequence[str]) -> list[int]:

@@ -89,7 +89,7 @@ def explanation(writer: Writer, concern: Concern, places: Sequence[Location], pa
 
     doc = f"> {escape.markdown(concern.doc)}" if concern.doc else ""
     if concern.kind == "convention":
-        example = listed(f"As in {escape.markdown_code(concern.example)}", "follows")
+        example = listed(f"As in {escape.markdown_code(concern.example)}" if concern.example else "Example", "follows")
         parts = (
             escape.markdown_with_code(wording.sentence(concern.summary)),
             doc,
