@@ -113,9 +113,10 @@ def test_forms_of_a_word_share_a_stem():
         "latch latches",
         "state states stating",
         "stat stats",
+        "log logs logging",
     ]
-    assert [len({stem(word) for word in group.split()}) for group in groups] == [1] * 6
-    assert len({stem(group.split()[0]) for group in groups}) == 6
+    assert [len({stem(word) for word in group.split()}) for group in groups] == [1] * 7
+    assert len({stem(group.split()[0]) for group in groups}) == 7
 
 
 @pytest.mark.parametrize(

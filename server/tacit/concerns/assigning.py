@@ -23,13 +23,14 @@ from tacit.topics.state import Assignment, Priors, Tokens
 
 TOKENS_A_TOPIC = 50
 FEWEST_TOPICS, MOST_TOPICS = 100, 4000
-SAMPLES = 12
-"""Five sweeps apart, after three more that are not counted."""
+CHAINS, _SAMPLES, SWEEPS = 6, 2, 5
+"""The sampler mixes slowly, so several short chains are averaged. Each gives samples that are `SWEEPS` apart."""
 REACH, DECAY = 4, 0.6
 """Of a statement's neighbours."""
-_BURN_IN = 3
 _SEED_SWEEPS = 12
 _VECTORS = 4
+_LONGEST_DOCUMENT = 40
+"""Statements. A token costs as much as its vector has topics, so longer functions and prose are cut up."""
 _UBIQUITOUS_SHARE, _UBIQUITOUS_FLOOR = 0.01, 200
 """A word in more than that share of the statements, and more than this many, tells nothing about any of them."""
 _VOTES_FOR_NONE = 0.25
@@ -37,9 +38,11 @@ _VOTES_FOR_NONE = 0.25
 
 class Assigned(NamedTuple):
     tokens: Matrix
-    """Statements by topics, those of the seeds first: how many of its tokens each has there, on average."""
+    """Statements by seeds: how many of its tokens each has in that seed's topic, on average."""
     sizes: Ints
     """The tokens of each statement."""
+    free: Ints
+    """The free topic that fits each statement as a whole."""
 
 
 @dataclass(frozen=True)
@@ -58,11 +61,13 @@ class Topics:
         fits = held @ self._affinity
         fits.data -= np.diff(tokens.starts)[row_of_entry(fits)] * np.log(size[seeded + fits.indices])
         priors = Priors(len(size), self.eta, vectors=_VECTORS)
-        start = _start(corpus, self.seeds, tokens, priors, np.maximum(best_in_rows(fits, 1)[:, 0], 0), 0)
+        free = np.maximum(best_in_rows(fits, 1)[:, 0], 0)
+        start = _start(corpus, self.seeds, _votes(corpus, self.seeds), tokens, priors, free, 0)
         token, topic, chance = fitting.fold_in(
             start, priors, lambda word, topic: (picked(self.counts, word, topic) + self.eta) / size[topic]
         )
-        return _assigned(tokens, priors, token, topic, chance)
+        shares = _shares(corpus, self.seeds, tokens.statement_of_token()[token], topic, chance)
+        return Assigned(shares, np.diff(tokens.starts), free)
 
     @cached_property
     def _size(self) -> Floats:
@@ -86,9 +91,9 @@ def informative(corpus: Corpus) -> Flags:
 
 
 def fit_topics(
-    corpus: Corpus, seeds: Seeds, progress: Progress, seed: int, free: int | None, samples: int = SAMPLES
+    corpus: Corpus, seeds: Seeds, progress: Progress, seed: int, free: int | None, sweeps: int = SWEEPS
 ) -> tuple[Topics, Assigned]:
-    """With no `samples`, the tokens stay where they started."""
+    """With no `sweeps`, the tokens stay where they started."""
     from tacit.topics.sampler import Sampler
 
     tied = np.flatnonzero(seeds.of_term >= 0)
@@ -100,37 +105,46 @@ def fit_topics(
     used[tied] = True
     tokens = corpus.tokens.keeping(used[corpus.tokens.words])
     priors = priors._replace(topics=len(seeds.weight) + priors.topics, vectors=_VECTORS)
-    sampler, assignment = Sampler(priors, vocabulary, seed), _start(corpus, seeds, tokens, priors, labels, seed)
-    sampler.add(assignment)
-    sampler.add_words(tied, seeds.of_term[tied], 2 * corpus.frequency[tied] + 1)
-    token, total = np.arange(len(tokens.words)), _assigned(tokens, priors, *np.zeros((3, 0), np.int32)).tokens
-    for done in range(_BURN_IN + samples if samples else 1):
-        progress("Fitting topics", done, _BURN_IN + samples)
-        assignment = sampler.sweep(assignment, 5 * bool(samples))
-        if done >= _BURN_IN or not samples:
-            share = np.full(len(token), 1 / max(samples, 1))
-            total += _assigned(tokens, priors, token, assignment.topic_of_token(), share).tokens
+    statement, votes = tokens.statement_of_token(), _votes(corpus, seeds)
+    total = csr_array((corpus.size, len(seeds.weight)), dtype=np.float32)
+    for chain in range(CHAINS):
+        sampler = Sampler(priors, vocabulary, CHAINS * seed + chain)
+        assignment = _start(corpus, seeds, votes, tokens, priors, labels, CHAINS * seed + chain)
+        sampler.add(assignment)
+        sampler.add_words(tied, seeds.of_term[tied], 2 * corpus.frequency[tied] + 1)
+        for sample in range(_SAMPLES):
+            progress("Fitting topics", chain * _SAMPLES + sample, CHAINS * _SAMPLES)
+            assignment = sampler.sweep(assignment, sweeps)
+            total += _shares(corpus, seeds, statement, assignment.topic_of_token(), np.ones(len(statement), np.float32))
     word, topic, count = sampler.word_counts()
     counts = csr_array((count, (word, topic)), shape=(corpus.width, priors.topics))
-    return Topics(seeds, counts, priors.eta), Assigned(total, np.diff(tokens.starts))
+    return Topics(seeds, counts, priors.eta), Assigned(total / (CHAINS * _SAMPLES), np.diff(tokens.starts), labels)
 
 
-def _start(corpus: Corpus, seeds: Seeds, tokens: Tokens, priors: Priors, free: Ints, seed: int) -> Assignment:
-    """Seeds that are said nearby or have their home here vote, and each token draws one of them or its free topic."""
+def _votes(corpus: Corpus, seeds: Seeds) -> Matrix:
+    """Statements by seeds: those that are said nearby, or have their home there."""
     says, home = seeds.mentions(corpus)
     votes = (corpus.window(REACH, DECAY) @ says + home).tocsr()
     votes.data = (votes.data * np.minimum(seeds.weight, 2)[votes.indices]) ** 2
+    return votes
+
+
+def _start(
+    corpus: Corpus, seeds: Seeds, votes: Matrix, tokens: Tokens, priors: Priors, free: Ints, seed: int
+) -> Assignment:
+    """Each token draws one of the seeds by their votes, or else its statement's `free` topic."""
     statement, running = tokens.statement_of_token(), np.append(0, np.cumsum(votes.data, dtype=np.float64))
     low, high = running[votes.indptr[statement]], running[votes.indptr[statement + 1]]
     point = low + np.random.default_rng(seed).random(len(low)) * (high - low + _VOTES_FOR_NONE)
     drawn = np.append(votes.indices, 0)[np.searchsorted(running, point, "right") - 1]
     own = seeds.of_term.take(tokens.words, mode="clip")
     topic = np.select([own >= 0, point < high], [own, drawn], len(seeds.weight) + free[statement])
-    leader = best_in_rows(votes, 1)[:, 0] % priors.topics
-    return fitting.hand_over(tokens._replace(files=corpus.stretches), priors, leader, topic)
+    leader = votes.argmax(axis=1) if votes.shape[1] and corpus.size else np.zeros(corpus.size, np.int32)
+    starts, place = corpus.stretches[:-1], np.arange(corpus.size)
+    documents = np.flatnonzero((place - np.repeat(starts, np.diff(corpus.stretches))) % _LONGEST_DOCUMENT == 0)
+    return fitting.hand_over(tokens._replace(files=np.append(documents, corpus.size)), priors, leader, topic)
 
 
-def _assigned(tokens: Tokens, priors: Priors, token: Ints, topic: Ints, share: Floats) -> Assigned:
-    shape = len(tokens.starts) - 1, priors.topics
-    found = csr_array((share.astype(np.float32), (tokens.statement_of_token()[token], topic)), shape)
-    return Assigned(found, np.diff(tokens.starts))
+def _shares(corpus: Corpus, seeds: Seeds, statement: Ints, topic: Ints, share: Floats) -> Matrix:
+    seeded = topic < len(seeds.weight)
+    return csr_array((share[seeded], (statement[seeded], topic[seeded])), (corpus.size, len(seeds.weight)), np.float32)

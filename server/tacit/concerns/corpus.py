@@ -82,11 +82,12 @@ class Corpus:
 
     def window(self, reach: int, decay: float) -> Matrix:
         """Statements by those near them in their stretch, each step away worth `decay` of the last."""
-        own, sizes = np.arange(self.size), np.diff(self.stretches)
-        first = np.maximum(own - reach, np.repeat(self.stretches[:-1], sizes))
-        end = np.minimum(own + reach + 1, np.repeat(self.stretches[1:], sizes))
-        others, owner = spans(first, end)
-        return rows_of(end - first, others, self.size, (decay ** np.arange(reach + 1))[abs(others - owner)])
+        stretch = np.repeat(np.arange(len(self.stretches) - 1, dtype=np.int32), np.diff(self.stretches))
+        steps = np.arange(-reach, reach + 1, dtype=np.int32)
+        others = np.arange(self.size, dtype=np.int32)[:, None] + steps
+        near = np.pad(stretch, reach, constant_values=-1)[others + reach] == stretch[:, None]
+        weights = np.broadcast_to((decay ** abs(steps)).astype(np.float32), near.shape)
+        return rows_of(near.sum(axis=1), others[near], self.size, weights[near])
 
     def _matrix(self, sizes: Ints, terms: list[Ints]) -> Matrix:
         return rows_of(sizes, joined(terms, np.dtype(np.int32)), self.width)

@@ -11,26 +11,26 @@ import numpy as np
 from tacit.common.arrays import Floats, Ints, distinct
 from tacit.concerns.assigning import Assigned, informative
 from tacit.concerns.corpus import Corpus
+from tacit.concerns.document import Document
 from tacit.concerns.matrices import Matrix, best_in_rows, keeping, one_hot, row_of_entry, row_sums, sizes, tally
 from tacit.concerns.places import Membership
 from tacit.concerns.records import Description, Kind
 from tacit.concerns.seeds import EVERYDAY, Seeds
-from tacit.concerns.document import Document
 from tacit.source.symbols import short_name
 from tacit.source.terms import prose_terms, stem, words_of
 from tacit.topics.measures import TOP_WORDS, coherence, subtlety
 
 WORDS, COMMENT_WORDS, KEY_WORDS = 10, 20, 3
-_MOST_TOPICS = 700
+_MOST_TOPICS, _TOPICS_A_STATEMENT = 700, 0.33
 _ROLES = frozenset(map(stem, ("manager", "provider", "service", "controller", "engine")))
 _FEWEST_STATEMENTS, _FEWEST_FILES = 5, 3
 _MOST_FEATURES_WITH_LENSES = 25
 
 
-def recurring_topics(corpus: Corpus, features: int, assigned: Assigned) -> tuple[Ints, Ints]:
+def recurring_topics(corpus: Corpus, assigned: Assigned) -> tuple[Ints, Ints]:
     """The free topics whose statements have several words in common and lie in several files, with those words."""
-    free = assigned.tokens[:, features:]
-    found = keeping(free, (free.data >= 0.3 * assigned.sizes[row_of_entry(free)]) & (free.data > 1)).T.tocsr()
+    labels = np.where(assigned.sizes > 1, assigned.free, -1)
+    found = one_hot(labels, int(labels.max(initial=0)) + 1).T.tocsr()
     held = found @ corpus.holds
     held = keeping(held, informative(corpus)[held.indices] & (held.data > 1), held.data)
     leading = best_in_rows(held, KEY_WORDS)
@@ -39,6 +39,7 @@ def recurring_topics(corpus: Corpus, features: int, assigned: Assigned) -> tuple
     order = np.argsort(-shared, kind="stable")
     order = order[fit[order]]
     order = order[np.sort(np.unique(np.sort(leading[order]), axis=0, return_index=True)[1])][:_MOST_TOPICS]
+    order = order[np.cumsum(sizes(found)[order]) <= max(_TOPICS_A_STATEMENT * corpus.size, 1000)]
     return order, leading[order]
 
 
@@ -61,10 +62,13 @@ def describe(corpus: Corpus, seeds: Seeds, leading: Ints, found: Membership) -> 
     worth[:features] = _feature_worth(corpus, seeds, found)
     # A word that is only part of a name, as in `version_solver`, often means something else elsewhere.
     names_in_full = {_essence(name) for each in corpus.documents.values() for name in _own_names(each)}
-    worth[:features] *= [1 if _essence(corpus.lexicon.terms[key]) in names_in_full else 0.55 for key in keys[:features, 0]]
+    worth[:features] *= [
+        1 if _essence(corpus.lexicon.terms[key]) in names_in_full else 0.55 for key in keys[:features, 0]
+    ]
     if corpus.mostly_prose:
         scattered = (sizes(members) >= _FEWEST_STATEMENTS) & (sizes(members) <= 2 * sizes(files))
         worth[features:] = (scattered * sizes(files) / _FEWEST_FILES)[features:]
+    worth = _without_twins(worth, found.home.T.tocsr())
     last = np.sort(worth)[::-1][_MOST_FEATURES_WITH_LENSES:].max(initial=0)
     worth /= max(last * 1.001, 1)
 
@@ -139,18 +143,34 @@ def counts_by_file(corpus: Corpus, listed: Ints) -> Iterator[Floats]:
 
 
 def _feature_worth(corpus: Corpus, seeds: Seeds, found: Membership) -> Floats:
-    """One is worth learning if it has one solid home, and outposts that refer to it in several other files."""
+    """One is worth learning if it has one solid home, and outposts that refer to it in several other files.
+
+    This goes by names alone, so that every fit lists the same features.
+    """
     features, files = len(seeds.weight), len(corpus.paths)
-    home, members, refers = (each.T.tocsr()[:features] for each in (found.home, found.members, found.refers))
-    homes, outposts = tally(home, corpus.file, files), tally(members - home, corpus.file, files)
-    sure = sizes(tally((members - home).multiply(refers).tocsr(), corpus.file, files))
-    owner, size = row_of_entry(homes), np.maximum(sizes(home), 1)
-    housed = seeds.housed(corpus).T.multiply(home).sum(axis=1)
-    gathered = row_sums(homes, (homes.data / size[owner]) ** 2)
+    home, says, refers = (each.T.tocsr()[:features] for each in (found.home, found.says, found.refers))
+    folders = np.unique([path.rpartition("/")[0] for path in corpus.paths], return_inverse=True)[1]
+    housed, outposts = (
+        seeds.housed(corpus).T.multiply(home).tocsr(),
+        tally(says - says.multiply(home), corpus.file, files),
+    )
+    sure = sizes(tally(refers - refers.multiply(home), corpus.file, files))
+    size, by_folder = sizes(housed), tally(housed, folders[corpus.file], files)
+    # Homes in several folders are mostly namesakes, such as two kinds of queue.
+    gathered = row_sums(by_folder, (by_folder.data / size[row_of_entry(by_folder)]) ** 2)
     subtle = np.minimum(1, 0.25 * max(files, 40) / np.maximum(sizes(outposts), 1))
     reach = np.log(np.clip(sure, 1, 12)) * (sure / np.maximum(sizes(outposts), 1)) ** 0.5
-    solid = (
-        np.minimum(1, housed / min(200, 0.02 * corpus.size + 1)) ** 0.4 * (0.2 + 0.8 * housed / size) * gathered**0.15
+    solid = np.minimum(1, size / min(200, 0.02 * corpus.size + 1)) ** 0.4 * (
+        0.2 + 0.8 * size / np.maximum(sizes(home), 1)
     )
-    worth: Floats = 3 * np.minimum(seeds.weight, 1.5) ** 0.25 * solid * reach * subtle
+    worth: Floats = 3.3 * np.minimum(seeds.weight, 1.5) ** 0.25 * solid * gathered * reach * subtle
+    return worth
+
+
+def _without_twins(worth: Floats, home: Matrix) -> Floats:
+    """A feature whose home is mostly that of a better one gets no lens."""
+    order = np.argsort(-worth, kind="stable")[: np.count_nonzero(worth >= 1)]
+    shared = (home[order] @ home[order].T).toarray()
+    is_twin = np.tril(2 * shared > shared.diagonal()[:, None], -1).any(axis=1)
+    worth[order[is_twin]] = 0.9
     return worth

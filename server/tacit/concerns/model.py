@@ -12,7 +12,7 @@ import numpy as np
 from tacit.common.arrays import Flags, Ints, joined, offsets
 from tacit.common.progress import Progress, silent
 from tacit.concerns import describing
-from tacit.concerns.assigning import SAMPLES, Topics, fit_topics
+from tacit.concerns.assigning import SWEEPS, Topics, fit_topics
 from tacit.concerns.conventions import Convention, convention_places, find_conventions
 from tacit.concerns.corpus import Corpus
 from tacit.concerns.document import Document, read_document
@@ -90,13 +90,13 @@ def fit(
     progress: Progress = silent,
     seed: int = 0,
     free: int | None = None,
-    samples: int = SAMPLES,
+    sweeps: int = SWEEPS,
 ) -> Model:
     corpus, _ = Corpus({path: files[path].document for path in sorted(files)}, lexicon).compacted()
     seeds = find_seeds(corpus)
-    topics, assigned = fit_topics(corpus, seeds, progress, seed, free, samples)
+    topics, assigned = fit_topics(corpus, seeds, progress, seed, free, sweeps)
     progress("Naming concerns", 0, 0)
-    listed, leading = describing.recurring_topics(corpus, len(seeds.weight), assigned)
+    listed, leading = describing.recurring_topics(corpus, assigned)
     found = membership(corpus, seeds, assigned, listed, leading)
     files = {
         path: files[path]._replace(document=corpus.documents[path], **each._asdict())

@@ -10,14 +10,14 @@ import numpy as np
 from tacit.common.arrays import Flags, Ints
 from tacit.concerns.assigning import DECAY, REACH, Assigned
 from tacit.concerns.corpus import Corpus
-from tacit.concerns.matrices import Matrix, as_sets, best_in_rows, keeping, picked, row_of_entry, rows_of
+from tacit.concerns.matrices import Matrix, as_sets, best_in_rows, keeping, picked, row_of_entry, rows_of, tally
 from tacit.concerns.records import HOME, NEARBY, OUTPOST, PLACE
 from tacit.concerns.seeds import Seeds
 
 BELONGS = 0.12
 """The share of the tokens in and around a statement that puts it in a feature."""
 _NOTICED = 0.03
-_LONGEST_ASIDE = 15
+_LONGEST_ASIDE = 10
 _AT_HOME = 0.2
 """What a feature counts for in its own home, where nobody needs to be told of it."""
 
@@ -36,28 +36,29 @@ class Membership(NamedTuple):
     home: Matrix
     share: Matrix
     """Of the tokens in and around it."""
+    says: Matrix
     refers: Matrix
     """It says the feature's word, and beside it stands a name from the feature's home: no chance likeness."""
 
 
 def membership(corpus: Corpus, seeds: Seeds, assigned: Assigned, topics: Ints, leading: Ints) -> Membership:
-    """A statement is in one of the free `topics` if most of its tokens are, and it has two of the `leading` words."""
+    """A statement is in one of the free `topics` if that fits it best, and it has two of the `leading` words."""
     window, features, (says, home) = corpus.window(REACH, DECAY), len(seeds.weight), seeds.mentions(corpus)
-    share = (window @ assigned.tokens[:, :features]).tocsr()
+    share = (window @ assigned.tokens).tocsr()
     share.data /= (window @ (assigned.sizes + 1.0))[row_of_entry(share)]
     share = keeping(share, (share.data >= _NOTICED) & ~corpus.statements["prose"][row_of_entry(share)], share.data)
 
-    free = assigned.tokens[:, features + topics].tocoo()
-    statement, topic = (each[free.data >= 0.3 * assigned.sizes[free.row]] for each in (free.row, free.col))
+    statement = np.flatnonzero(np.isin(assigned.free, topics))
+    topic = np.argsort(topics)[np.searchsorted(np.sort(topics), assigned.free[statement])]
     held = sum((words >= 0) * picked(corpus.holds, statement, words) for words in leading[topic].T)
     loose = rows_of(
         np.bincount(statement[held >= 2], minlength=corpus.size), features + topic[held >= 2], features + len(topics)
     )
     known = corpus.holds[:, : seeds.exports.shape[0]]
     refers = says.multiply(corpus.window(1, 1) @ (known @ seeds.exports)).tocsr()
-    for matrix in (refers, home, share):
+    for matrix in (says, refers, home, share):
         matrix.resize(loose.shape)
-    return Membership(as_sets(home + keeping(share, share.data >= BELONGS) + loose), home, share, refers)
+    return Membership(as_sets(home + keeping(share, share.data >= BELONGS) + loose), home, share, says, refers)
 
 
 def placed(corpus: Corpus, seeds: Seeds, found: Membership) -> dict[str, Placed]:
@@ -73,15 +74,20 @@ def placed(corpus: Corpus, seeds: Seeds, found: Membership) -> dict[str, Placed]
     places["role"] = np.where(at_home[starts], HOME, OUTPOST)
     places["function"] = corpus.definitions["line"][corpus.scope[first]]
 
-    # A lens is for a few statements that are clearly about the feature, in a function that mostly is not.
-    is_aside = 2 * count <= np.bincount(corpus.scope)[corpus.scope[first]] if corpus.size else count > 0
-    refers = np.append(np.flatnonzero((picked(found.refers, statement, concern) > 0) & ~at_home), len(statement))
-    ahead = refers[np.searchsorted(refers, starts)] - starts
+    is_head = corpus.first_statement[corpus.scope[statement]] == statement
+    refers = (picked(found.refers, statement, concern) > 0) & ~at_home & ~is_head
+    ahead = np.append(np.flatnonzero(refers), len(refers))[np.append(0, np.cumsum(refers))[starts]] - starts
     places["focus"] = corpus.statements["line"][first + ahead * (ahead < count)]
-    is_aside &= (ahead < count) & (count <= _LONGEST_ASIDE) & (places["function"] > 0)
-    shares = np.bincount(np.repeat(np.arange(len(starts)), count), picked(found.share, statement, concern), len(starts))
-    strength = np.where(is_topic[starts], 1, is_aside * shares * np.minimum(1, 6 / count))
-    places["lens"] = np.minimum(20 * strength, 255)
+    # A lens is for a few statements in a function that is mostly about something else. Counting them by their words
+    # makes every fit choose alike among its outposts.
+    scope, scopes = corpus.scope[first], len(corpus.definitions)
+    said, clear = (
+        picked(tally(each.T.tocsr(), corpus.scope, scopes), concern[starts], scope)
+        for each in (found.says, found.refers)
+    )
+    is_aside = (said > 1) & (said <= np.minimum(_LONGEST_ASIDE, np.bincount(corpus.scope)[scope] / 2))
+    is_aside &= (ahead < count) & (places["function"] > 0)
+    places["lens"] = np.where(is_topic[starts], 20, is_aside * 20 * np.sqrt(np.minimum(clear, 6)))
 
     score = found.share - (1 - _AT_HOME) * found.share.multiply(found.home)
     score.data *= seeds.weight[score.indices] ** 1.25

@@ -11,7 +11,7 @@ from tacit.concerns.corpus import Corpus
 from tacit.concerns.matrices import Matrix, as_sets, distinct_rows, keeping, row_of_entry, sizes, tally
 from tacit.source.terms import stem
 
-FEATURES_A_STATEMENT = 1.6
+FEATURES_A_STATEMENT = 1.5
 """On average, at most."""
 _MOST_SEEDS = 1200
 _FEWEST_STATEMENTS = 12

@@ -17,7 +17,6 @@ from tacit.source.terms import code_terms, prose_terms, stem, terms_of
 
 SMALLEST_PROJECT = 100
 """Statements. In fewer, repetition is not yet a pattern."""
-_LEAST_FOR_A_LENS = 12
 _LINES_A_LENS = 80
 _LEAST_WORTH_ON_HOVER = 0.4
 
@@ -104,12 +103,16 @@ class Snapshot:
         """By line. A function gets one at most, a concern one in each file, and a file a few for its length."""
         rows = self._in_file(self._places, self.contents.place_starts, path)
         most = 2 + int(rows["end_line"].max(initial=0)) // _LINES_A_LENS
-        rows = rows[(rows["lens"] >= _LEAST_FOR_A_LENS) & (self._worth[rows["concern"]] >= 1)]
+        rows = rows[(rows["lens"] > 0) & (self._worth[rows["concern"]] >= 1)]
         order = np.argsort(-self._worth[rows["concern"]] * np.sqrt(rows["lens"], dtype=float), kind="stable")
         lenses: dict[int, Lens] = {}
         for row in rows[order].tolist():
             concern, here, function = self._concern(row[0]), _location(path, row), row[-1]
-            if len(lenses) < most and not concern.lives_in(path) and all(concern != lens.concern for lens in lenses.values()):
+            if (
+                len(lenses) < most
+                and not concern.lives_in(path)
+                and all(concern != lens.concern for lens in lenses.values())
+            ):
                 line = function if concern.kind == "convention" else here.focus
                 lenses.setdefault(function or line, Lens(line, concern, here))
         return sorted(lenses.values(), key=lambda lens: lens.line)
@@ -197,7 +200,10 @@ class Snapshot:
             summary = rule_text([each.condition], step, len(rows) - exceptions, len(rows))
         elif each.kind == "feature":
             sizes = np.bincount(files, rows["statements"] * at_home)
-            homes = [self.contents.paths[file] for file in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]]
+            homes = [
+                self.contents.paths[file]
+                for file in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes > sizes.max() / 5)]
+            ]
             name, home = each.key, _home(homes, each.key)
             away = {self.contents.paths[file] for file in set(files[~at_home].tolist())}
             others = counted(sum(not path.startswith(home) for path in away), "other file")
@@ -231,9 +237,11 @@ def _location(path: str, row: Sequence[int]) -> Location:
 def _home(paths: list[str], key: str) -> str:
     """The file or folder whose name has the key and the least else; of equals, that of the first path."""
 
+    wanted = set(stem(key).split())
+
     def misfit(name: str) -> int:
         stems = set(map(stem, prose_terms(name.rstrip("/").rpartition("/")[2].partition(".")[0])))
-        return len(stems) if stems.issuperset(stem(key).split()) else 99
+        return len(stems) if stems >= wanted and len(stems) <= len(wanted) + 1 else 99
 
     return min((name for path in paths for name in (path, path[: path.rfind("/") + 1])), key=misfit)
 

@@ -62,7 +62,7 @@ def _item_of_token(token: bytes) -> int:
 
 def spellings(code: bytes) -> dict[int, str]:
     """The name of each item in some code."""
-    return {_item_of_token(token): token.lstrip(b".>").decode() for token in _TOKEN.findall(code)}
+    return {_item_of_token(token): token.lstrip(b".>").decode() for token in dict.fromkeys(_TOKEN.findall(code))}
 
 
 def table_of(found: Sequence[Function], text: str = "") -> Table:

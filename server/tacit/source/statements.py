@@ -108,7 +108,9 @@ def _parsed(grammar: str, text: str) -> Iterator[Statement]:
     for (line, end_line, piece), end in zip(pieces, cuts[1:], strict=True):
         if piece.rstrip(_PADDING) not in ("", "end", "fi", "done"):
             first, taken = taken, bisect_left(comments, (end, 0), taken)
-            comment = b"\n".join([source[slice(*each)] for each in comments[first:taken]]) if taken > first else b""
+            comment = (
+                b"\n".join([source[slice(*each)].rstrip() for each in comments[first:taken]]) if taken > first else b""
+            )
             yield Statement(line, end_line, code_terms(piece, keywords), comment.decode(errors="replace"))
 
 

@@ -36,6 +36,7 @@ def code_terms(text: str, keywords: frozenset[str] = frozenset()) -> tuple[str, 
     return tuple(dict.fromkeys(terms))[:MOST_TERMS]
 
 
+@lru_cache(maxsize=1 << 12)
 def prose_terms(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for name in _IDENTIFIER.findall(text) for word in words_of(name)))[:MOST_TERMS]
 
@@ -58,6 +59,8 @@ def stem(term: str) -> str:
     if " " in term:
         return " ".join(map(stem, term.split()))
     root = _ENDING.sub("", term)
+    if term != root and re.search(r"([bdgmnprt])\1$", root) and len(root) > 3:  # As in "logging".
+        return root[:-1]
     return f"{root}e" if term not in (root, f"{root}s") and _SHORT_SYLLABLE.fullmatch(root) else root
 
 

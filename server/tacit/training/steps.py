@@ -32,6 +32,8 @@ from tacit.store import Store, cache_folder
 from tacit.training.trees import grow
 
 _COMMITS_A_BASE = 100
+_STAND_IN = 0.2
+"""The weight of whole functions that stand in for complete commits. Among them are the old exceptions."""
 _RISING = "single single.all pair pair.all near near.all wide wide.all alike in_file share files fitting usual"
 _FALLING = "behind like_exceptions others_removed"
 
@@ -122,11 +124,11 @@ def fit(cases: Sequence[Case]) -> Forest:
     names = list(found[0][1].signals)
     rows = np.array([[*step.signals.values()] for _, step in found], np.float32)
     labels = np.array([step.step == case.withheld for case, step in found])
-    weights = np.array([odds if case.commit and not case.withheld else 1 for case, _ in found], float)
+    weights = np.array([1 if case.withheld else odds if case.commit else _STAND_IN for case, _ in found], float)
     directions = [(name in _RISING.split()) - (name in _FALLING.split()) for name in names]
     options = {
-        "trees": 200,
-        "num_leaves": 12,
+        "trees": 250,
+        "num_leaves": 8,
         "min_sum_hessian_in_leaf": 1,
         "feature_fraction": 0.5,
         "monotone_constraints": directions,
