@@ -13,8 +13,6 @@ from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
 
-import numpy as np
-
 from tacit.concerns import model
 from tacit.concerns.assigning import DECAY, REACH
 from tacit.concerns.folder import Text
@@ -88,11 +86,8 @@ def f1_at_strays(snapshot, lines, features):
 
 def by_names_alone(corpus, seeds, *rest):
     """A feature is its home and the statements that say its word, and the words nearby vote on what is shown."""
-    found, (says, home) = membership(corpus, seeds, *rest), seeds.mentions(corpus)
-    votes = (corpus.window(REACH, DECAY) @ says).tocsr()
-    for matrix in (says, votes):
-        matrix.resize(found.home.shape)
-    return found._replace(members=as_sets(found.home + says), share=votes.astype(np.float32))
+    found = membership(corpus, seeds, *rest)
+    return found._replace(members=as_sets(found.home + found.says), share=corpus.window(REACH, DECAY) @ found.says)
 
 
 def main():

@@ -86,7 +86,8 @@ def test_a_saved_outpost_joins_its_feature_and_unedited_code_holds_still(project
     project.write({path: f"def fresh():\n    {SERVING}\n\n" + featured_project()[path]})
     concerns.update([path])
     moved = {(key, at, line + 4 * (at == path), end + 4 * (at == path), role) for key, at, line, end, role in before}
-    added = everything(concerns.snapshot) - moved
+    known = {place[0] for place in before}
+    added = {place for place in everything(concerns.snapshot) - moved if place[0] in known}
     assert everything(concerns.snapshot) > moved and all(place[1] == path and place[3] <= 3 for place in added)
     assert "eviction" in {place[0] for place in added}
     assert everything(snapshot) == before

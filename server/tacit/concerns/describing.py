@@ -58,7 +58,7 @@ def describe(corpus: Corpus, seeds: Seeds, leading: Ints, found: Membership) -> 
     mentioned = salient(corpus, members @ corpus.comments, sizes(members), first, COMMENT_WORDS)
 
     files = tally(members, corpus.file, len(corpus.paths))
-    worth = np.zeros(len(keys))
+    worth: Floats = np.zeros(len(keys))
     worth[:features] = _feature_worth(corpus, seeds, found)
     # A word that is only part of a name, as in `version_solver`, often means something else elsewhere.
     names_in_full = {_essence(name) for each in corpus.documents.values() for name in _own_names(each)}
