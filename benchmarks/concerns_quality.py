@@ -1,10 +1,13 @@
 """Whether lenses stay the same from seed to seed, and whether concerns planted in a folder are found.
 
-python benchmarks/concerns_quality.py FOLDER [--seeds 3]
+python benchmarks/concerns_quality.py FOLDER [--features FILE] [--seeds 3]
+
+FILE is JSON, {"files": {path: {line: [feature, ...]}}}, with an entry for the first line of every statement.
 """
 
 import argparse
-from collections import Counter
+import json
+from collections import Counter, defaultdict
 from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import fmean
@@ -71,9 +74,27 @@ def share_found(word_lists, concerns):
     return fmean(any(len(words.intersection(each[:5])) >= 4 for each in word_lists) for words in concerns)
 
 
+def best_f1s(snapshot, marks):
+    """Means over the features of 20 or more statements: all, the subtle ones and the large ones."""
+    known, marked = {(path, int(line)) for path in marks for line in marks[path]}, defaultdict(set)
+    for path, line in known:
+        for name in marks[path][str(line)]:
+            marked[name].add((path, line))
+    concerns = [
+        known & {(at.path, line) for at in snapshot.locations(each.id) for line in range(at.line, at.end_line + 1)}
+        for each in snapshot.all()
+    ]
+    features = [each for each in marked.values() if len(each) >= 20]
+    best = np.array([max(2 * len(each & one) / (len(each) + len(one)) for one in concerns) for each in features])
+    large = np.array([len(each) >= 0.02 * len(known) for each in features])
+    subtle = ~large & [len({path for path, _ in each}) >= 5 for each in features]
+    return best.mean(), best[subtle].mean(), best[large].mean()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--features", type=Path, metavar="FILE")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
 
@@ -84,6 +105,9 @@ def main():
 
     fits = [Snapshot(model.fit(files, lexicon, seed=seed).contents) for seed in seeds]
     print(f"stable: listed {stability(list(map(listed, fits))):.2f}, lenses {stability(list(map(lenses, fits))):.2f}")
+    if options.features:
+        scores = np.mean([best_f1s(fit, json.loads(options.features.read_text())["files"]) for fit in fits], axis=0)
+        print("F1: all {:.2f}, subtle {:.2f}, large {:.2f}".format(*scores))
     found = []
     for seed in seeds:
         sown, concerns = planted(files, corpus_of(files), seed)

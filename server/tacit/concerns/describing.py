@@ -107,10 +107,12 @@ def _in_full(corpus: Corpus, seeds: Seeds, names: Ints) -> Ints:
     """A word that is mostly said within one phrase of a file's or class's name goes by that: "keep alive"."""
     terms, full = corpus.lexicon.terms, names.copy()
     titles = distinct(corpus.titles[~corpus.definitions["is_function"]].indices)
+    whole = {stem(name.lower()) for each in corpus.documents.values() for name in _own_names(each)}
     said = np.bincount(seeds.of_term[: corpus.width] + 1, corpus.frequency)[1:]
     for phrase in titles[corpus.is_phrase[titles] & (seeds.of_term[titles] < 0)].tolist():
         for seed in seeds.of_term[corpus.lexicon.known(terms[phrase].split())].tolist():
-            if seed >= 0 and 2 * corpus.frequency[phrase] > said[seed] and phrase not in full:
+            is_usual = seed >= 0 and 2 * corpus.frequency[phrase] > said[seed]
+            if is_usual and phrase not in full and stem(terms[names[seed]]) not in whole:
                 full[seed] = phrase
     return full
 

@@ -26,6 +26,8 @@ from tacit.store import Store
 SHIPPED = Path(__file__).with_name("steps.npz")
 _MOST_FUNCTIONS = 12
 """Of one change: those with the most new lines."""
+_LONGEST_FUNCTION, _MOST_WRITTEN = 3000, 500
+"""Lines. Past these it is a table or a tool's output."""
 _MOST_HOLDERS = 250
 _LEAST_SCORE = 0.05
 
@@ -69,6 +71,7 @@ def changed_functions(edits: Sequence[FileChange]) -> list[Changed]:
     moved = {line.strip() for edit in edits for hunk in edit.hunks for line in edit.before.lines[hunk[0] : hunk[1]]}
     found = [(edit, *each) for edit in edits for each in _changed_in(edit, moved)]
     helpers = table_of([function for _, function, _, _ in found])
+    found = [each for each in found if len(each[1].rows) <= _LONGEST_FUNCTION and len(each[2]) <= _MOST_WRITTEN]
     return [
         Changed(
             edit.path, edit.old_path, function, rows, table_of([before], edit.old or "") if before else None, helpers

@@ -45,6 +45,12 @@ class Case(NamedTuple):
     steps: list[Missing]
 
 
+def cases_of(folder: Path) -> list[Case]:
+    repository = Repository.discover(folder)
+    store = Store(cache_folder(repository.common_dir))
+    return [*past_cases(repository, store, 400), *invented_cases(repository, store, 600)]
+
+
 def past_cases(repository: Repository, store: Store, commits: int) -> Iterator[Case]:
     """A run of commits is judged by the code before the first of them, which saves reading every version."""
     shas = repository.git.output("rev-list", "--no-merges", f"-n{commits}", "HEAD").decode().split()[::-1]
@@ -139,11 +145,7 @@ def fit(cases: Sequence[Case]) -> Forest:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tacit.training.steps", description=__doc__)
     parser.add_argument("repositories", nargs="+", type=Path)
-    cases: list[Case] = []
-    for folder in parser.parse_args().repositories:
-        repository = Repository.discover(folder)
-        store = Store(cache_folder(repository.common_dir))
-        cases += [*past_cases(repository, store, 400), *invented_cases(repository, store, 600)]
+    cases = [case for folder in parser.parse_args().repositories for case in cases_of(folder)]
     np.savez_compressed(SHIPPED, allow_pickle=False, **fit(cases).to_arrays("steps"))
 
 
