@@ -12,7 +12,6 @@ from lsprotocol import types
 from tacit.common import escape
 from tacit.common.errors import TacitError
 from tacit.common.wording import counted
-from tacit.concerns.records import Concern, Location, Role
 from tacit.lsp import records, wording
 from tacit.lsp.documents import Document
 from tacit.lsp.markdown import Writer
@@ -21,6 +20,7 @@ from tacit.lsp.records import Record
 from tacit.source.text import decode, read_inside
 
 if TYPE_CHECKING:
+    from tacit.concerns.records import Concern, Location, Role
     from tacit.concerns.snapshot import Snapshot
 
 FILES_IN_A_HOVER = 4
