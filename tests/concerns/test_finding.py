@@ -47,10 +47,11 @@ def test_a_planted_convention_is_the_only_lens(project):
     "change",
     [
         ("record_header = begin_checksum(stream)", "record_header = stream"),
+        ("begin_checksum(stream)", "stream.validate_checksum"),
         ("def validate_checksum", "def other"),
         ("    validate_checksum(", "    library.validate_checksum("),
     ],
-    ids=["no rule", "not the project's own", "a library's namesake"],
+    ids=["no rule", "its own condition", "not the project's own", "a library's namesake"],
 )
 def test_a_call_that_recurs_is_not_yet_a_convention(project, change):
     project.write({path: text.replace(*change) for path, text in planted_project().items()})

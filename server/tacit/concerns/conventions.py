@@ -145,7 +145,7 @@ def _rules(corpus: Corpus, usage: Usage, own: dict[str, list[_Definition]]) -> I
         worth *= 1 if is_own[rules.antecedent[rule]] and condition & 1 else 0.5
         # A call whose result is used is seldom forgotten, and a plain name may be a library's.
         worth *= 1 if acting[step_of[rule]] >= 0.6 else 0.55 * (condition & 1) * (len(_WORD.findall(names[step])) > 1)
-        if worth >= _LEAST_WORTH:
+        if worth >= _LEAST_WORTH and bare(names[condition]) != bare(names[step]):
             yield _Rule(float(worth), names[condition], names[step], second)
 
 
