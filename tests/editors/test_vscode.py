@@ -139,7 +139,7 @@ def test_rename_save_see_every_use_fix_and_one_undo(vscode, project):
         code.until(lambda: on_disk(project) == renamed(*RENAMED))
 
         keyboard.press("Control+z")
-        code.see(".tab.active.dirty")
+        code.until(lambda: code.page.locator(".tab.dirty").count() == len(USERS))
         code.command("File: Save All Files")
         code.until(lambda: on_disk(project) == renamed(LIBRARY))
         code.see(PROBLEM, OLD)

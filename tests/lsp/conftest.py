@@ -116,6 +116,11 @@ class Editor:
     async def suggested(self):
         return [each["path"] for each in (await self.run("tacit.listSuggestions", self.uri()))["suggestions"]]
 
+    async def alerts(self):
+        """The ids of the findings that alert."""
+        findings = (await self.run("tacit.listSuggestions", self.uri()))["findings"]
+        return [each["id"] for each in findings if each["alert"]]
+
     async def shown(self):
         await self.until(lambda: self.client.shown_documents)
         return self.client.shown_documents.pop()

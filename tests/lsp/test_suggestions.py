@@ -65,16 +65,19 @@ async def test_a_checkout_is_noticed_unprompted(start, project):
 
 
 async def test_diagnostics_hold_still_while_typing_and_follow_unsaved_lines(editor):
+    async def settled():
+        await editor.suggested()
+        await asyncio.sleep(2 * GATHER_SECONDS)
+        await editor.suggested()
+
     await editor.alert()
-    await editor.until(lambda: "`print_node` in" in editor.diagnostics()[0].message)
     await editor.until(lambda: editor.diagnostics(PRINTER))
     published = len(editor.published)
 
     editor.save(PARSER, HALF_DONE.replace("NODE_MONEY)", "NODE_MONEY) "))
-    await editor.suggested()
+    await settled()
     editor.type(PARSER, "\n\n\n" + HALF_DONE)
-    await asyncio.sleep(2 * GATHER_SECONDS)
-    await editor.suggested()
+    await settled()
 
     assert len(editor.published) == published
     titles = [action.title for action in await editor.actions(PARSER, EDITED_ROW + 3)]
@@ -97,7 +100,7 @@ async def test_a_burst_of_saves_ends_in_the_right_answer(editor, project):
         editor.client.text_document_did_save(types.DidSaveTextDocumentParams(editor.document(path)))
 
     await editor.silence()
-    assert PRINTER not in await editor.suggested()
+    assert not await editor.alerts()
 
 
 async def test_a_changed_file_has_one_lens_at_the_top(editor):
@@ -131,13 +134,17 @@ async def test_a_commit_can_be_read_as_a_diff(editor, project):
     assert await editor.run("tacit.blobText", editor.uri(), files[1]["before"]) == printer(KINDS[:-1])
 
 
-async def test_a_dismissal_lasts_for_this_change_only(editor):
+async def test_a_dismissal_holds_for_one_finding_while_its_cause_lasts(editor):
     await editor.alert()
+    (dismissed,) = await editor.alerts()
     await editor.choose(PARSER, EDITED_ROW, "Dismiss")
     await editor.silence()
 
-    editor.save(PARSER, parser([*KINDS, "money", "colour"]))
-    assert PRINTER not in await editor.suggested()
+    editor.save(PARSER, HALF_DONE.replace("NODE_MONEY)", "NODE_MONEY) "))
+    assert not await editor.alerts()
+    editor.save(PARSER, parser([*KINDS, "colour"]))
+    (another,) = await editor.alerts()
+    assert another != dismissed
 
     editor.save(PARSER, parser(KINDS))
     assert await editor.suggested() == []
@@ -168,7 +175,7 @@ async def test_code_actions_undo_a_decision_at_once_or_in_a_later_session(start,
     await editor.choose(PARSER, EDITED_ROW, decision)
     later = await start(project.root)
     later.open(PARSER)
-    assert PRINTER not in await later.suggested()
+    assert not await later.alerts()
     await later.choose(PARSER, 0, f"Undo: {decision.lower()}")
     await later.until(later.diagnostics)
     assert not (project.root / "tacit.toml").exists()
