@@ -25,7 +25,7 @@ def test_a_new_counter_is_followed_to_its_reset(repo, extension):
     repo.write({home: block(*declaring, more)})
     [found] = alerts(repo)
     assert (found.kind, found.path, found.source_lines) == ("sibling", reset, (5, 5))
-    assert found.reason.startswith("you added `stat_drops` beside `stat_e")
+    assert found.reason == "`stat_drops` is not set where `stat_evictions` and 6 more of the 7 beside it are set"
     apply_patch(repo)
     assert (repo.root / reset).read_text() == "\n" * 20 + block(*resetting, more)
     assert alerts(repo) == []

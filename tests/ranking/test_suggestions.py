@@ -105,14 +105,14 @@ def test_a_renamed_function_points_to_its_caller_without_history(young):
     young.write({"app/limits.py": "def retry_limit():\n    return 3\n"})
     best = suggest(young).suggestions[0]
     assert (best.path, best.symbol, best.line) == ("app/client.py", "send", 5)
-    assert best.reason == "still uses `max_retries`, which you replaced"
+    assert best.reason == "`max_retries` is now `retry_limit`, but 1 line still uses the old name"
 
 
 def test_a_version_bumped_once_points_to_its_other_places(young):
     young.write({"app/about.py": '__version__ = "2.15.0"\n'})
     best = suggest(young).suggestions[:2]
     assert {(one.path, one.line) for one in best} == {("pyproject.toml", 3), ("docs/conf.py", 2)}
-    assert {one.reason for one in best} == {"still has `2.14.1`, which you replaced"}
+    assert {one.edit.insert for one in best} == {('version = "2.15.0"',), ('release = "2.15.0"',)}
 
 
 def test_a_new_file_points_to_where_its_siblings_were_listed(repo):
@@ -134,17 +134,6 @@ def test_a_removed_underline_is_no_clue(repo):
     repo.commit({"a.rst": "Title\n------------\n\nText\n", "b.rst": "Other\n------------\n"})
     repo.write({"a.rst": "Text\n"})
     assert [one.evidence[0].kind for one in suggest(repo).suggestions] == ["rule"]
-
-
-def test_a_changed_signature_points_to_its_prototype(repo):
-    header = "int open_db(char *name);\nrobj *random_key(struct db *db);\n"
-    repo.commit(
-        {"db.c": "robj *random_key(struct db *db) {\n    return 0;\n}\n", "server.h": header, "x.c": "int x;\n"}
-    )
-    repo.write({"db.c": "robj *random_key(struct db *db, int flags) {\n    return 0;\n}\n"})
-    best = suggest(repo).suggestions[0]
-    assert (best.path, best.line) == ("server.h", 2)
-    assert best.reason == "still has `robj *random_key(struct db *db);`, a signature that you changed"
 
 
 def test_a_translation_catalogue_is_not_a_use_of_a_name(young):

@@ -36,7 +36,7 @@ class Findings:
 
     def by_line(self, top: int) -> list[Suggestion]:
         """The places of the best `top` findings, best first."""
-        facts = [one for one in self.found if one.kind == "leftover"]
+        facts = [one for one in self.found if one.kind != "step"]
         taken = {(one.path, one.line + step) for one in facts for step in range(-NEAR, NEAR + 1)}
         settled = {one.key for one in facts}
         judged = self.judged.lines() if self.judged else ()

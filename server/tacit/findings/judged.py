@@ -19,7 +19,7 @@ from tacit.ranking.signals.gather import Signals
 
 LEAST = 0.01
 """What is less likely is not listed."""
-_CLAIM_WORTH = {"leftover": 1.0, "twin": 1.0, "sibling": 0.3}
+_CLAIM_WORTH = {"leftover": 1.0, "twin": 1.0, "sibling": 0.15}
 _WEAKEST_CLAIM = 0.12
 """A weaker one is not why its line stands out."""
 _LIKELY_EDIT = 0.25

@@ -208,7 +208,7 @@ class _Lists:
         others = (each.spelled for each, there in zip(self._neighbours, self._near[at], strict=True) if there)
         present, added = list(dict.fromkeys([neighbour.spelled, *others])), f"you added {quoted(name.spelled)}"
         return Claim(
-            *("sibling", name.spelled, path, row, written, neighbour.cause),
+            *("sibling", folded(name.spelled).decode(), path, row, written, neighbour.cause),
             reason=f"{added} beside {listed(present)}, which stand{'s' * (len(present) == 1)} here without it",
             edit=_edit(text, row, name.spelled, neighbour),
             strength=float(self.promise[at]),

@@ -24,7 +24,7 @@ _BRACKET = re.compile(
     rf"{_STRING}|/\*.*?\*/|[-=]>|[(\[{{}}\]),>]|(?<=\w)<(?=[\w&'?(\[][^\n;]*>)|\blambda |(?<=[(,]) ?\|"
 )
 _LONGEST_CALL = 4000
-_LONG_WORD = 10
+_LONG_WORD = 11
 
 
 class Arguments(NamedTuple):

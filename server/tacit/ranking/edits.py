@@ -8,16 +8,15 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from tacit.ranking import tokens
 from tacit.ranking.form import form
+from tacit.source.diff import aligned_blocks
 from tacit.source.text import decode, is_text
 
 LONGEST_DIFF = 20_000
 """Bytes of one side of one file's diff that are read. The start of a larger one says enough."""
 _MOST_HUNKS = 60
-_MOST_DIFF_WORK = 100_000_000
 _CONTEXT = 2
 _LONGEST_REPLACEMENT = 5
 _FARTHEST_SCOPE = 400
@@ -70,14 +69,7 @@ class FileChange:
     @cached_property
     def hunks(self) -> list[Hunk]:
         hunks: list[Hunk] = []
-        old, new = self.before.lines, self.after.lines
-        # Aligning costs the length times the distance, so a file that was written anew is one hunk.
-        most = _MOST_DIFF_WORK // (len(old) + len(new) + 1)
-        if max(len(old), len(new)) > most and Levenshtein.distance(old, new, score_cutoff=most, score_hint=64) > most:
-            start = Prefix.similarity(old, new)
-            same = Postfix.similarity(old[start:], new[start:])
-            return [Hunk(start, len(old) - same, start, len(new) - same)]
-        for tag, *bounds in Levenshtein.opcodes(old, new, score_hint=64).as_list():
+        for tag, *bounds in aligned_blocks(self.before.lines, self.after.lines):
             hunk = Hunk(*bounds)
             if tag != "equal" and hunks and hunks[-1][1::2] == hunk[0::2]:
                 hunks[-1] = hunks[-1]._replace(old_end=hunk.old_end, new_end=hunk.new_end)
@@ -89,13 +81,6 @@ class FileChange:
     def diff(self) -> Diff:
         return Diff(self)
 
-    @cached_property
-    def edited_definitions(self) -> set[bytes]:
-        """Unlike the diff's scopes, which go as git's do, this leaves out a definition that merely stands above."""
-        lines = self.after.lines
-        indented = (hunk for hunk in self.hunks[:_MOST_HUNKS] if _first_line(lines, hunk)[:1].isspace())
-        around = b"\n".join(line for hunk in indented for line in _enclosing(lines, hunk))
-        return tokens.definitions(around) | self.diff.added_definitions | self.diff.removed_definitions
 
 
 class Diff:

@@ -7,11 +7,13 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from tacit.source.words import WORD
+
 MOST_TERMS = 48
 """Of one statement. What runs longer is a table or a text."""
 
 _IDENTIFIER = re.compile(r"(?<![\w\\%])[^\W\d]\w{0,79}")
-_WORD = re.compile(r"(?:[A-ZÀ-Þ]+(?![^\W\d_A-ZÀ-Þ])|[A-ZÀ-Þ]?[^\W\d_A-ZÀ-Þ]+)\d*")
+_WORD = re.compile(rf"{WORD}\d*")
 _ENDING = re.compile(r"(?<=\w{3})(?:ications?|ations?|ions?|iers?|ied|ies|ings?|[eo]rs?|ed|es|(?<!s)s|e|y)$")
 _SHORT_SYLLABLE = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
 _STOP_WORDS = frozenset(

@@ -8,7 +8,7 @@ from itertools import islice
 
 from tacit.findings import judge
 from tacit.findings.answer import Findings, numbered
-from tacit.findings.breakages import breakages
+from tacit.findings.facts import facts
 from tacit.findings.judged import Judged
 from tacit.findings.mined import Miner
 from tacit.findings.partners import Describe
@@ -38,10 +38,11 @@ class Adviser:
         query, judged = Query(index, self.change.edits, self.change.author), None
         if self.change.merging:
             # History says nothing of a merge, but one side may have broken what the other began to use.
-            found = [each for side in self.change.merge_sides for each in breakages(query, side, self.read)]
+            found = [each for side in self.change.merge_sides for each in facts(query, side, self.read)]
+            found = [each for each in found if each.kind == "leftover"]
         else:
             judged = Judged(query, self.read, judge.load(), self.describe)
-            found = [*breakages(query, query.changes, self.read), *find_steps(query, self.read, self.store)]
+            found = [*facts(query, query.changes, self.read), *find_steps(query, self.read, self.store)]
         threshold = judge.THRESHOLDS[self.settings.eagerness]
         return Findings(judged, found, self._texts, threshold, self._wants, self._may_alert)
 
