@@ -56,7 +56,7 @@ def test_text_as_other_editors_save_it(tmp_path, style):
         repo.commit({f"{name}.py": save(source(name, version, "café")) for name in ("read", "write")})
     repo.write({"read.py": save(source("read", 9, "café"))})
     first = suggest(repo.root, "--level", "symbol")["suggestions"][0]
-    assert (first["path"], first["symbol"], first["line"], first["source_lines"]) == ("write.py", "write", 6, [7, 7])
+    assert (first["path"], first["symbol"], first["line"], first["source_lines"]) == ("write.py", "write", 7, [7, 7])
 
 
 CONTENTS = {

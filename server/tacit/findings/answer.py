@@ -12,8 +12,6 @@ from tacit.findings.records import Suggestion
 from tacit.findings.search import NEAR, Read, quoted
 from tacit.source.paths import Kind, generated_notice, kind_of
 
-_WORTH = {"file": 0.3, "step": 0.4}
-"""For the order of what does not alert. A file helps less than a line, and a step's odds assume that one is missing."""
 _CLEAR_LINE = 0.12
 """Given its file, how likely a line must be for a finding about the file to point to it."""
 _WEAKEST_PLACE = 0.3
@@ -117,7 +115,12 @@ def numbered(suggestions: Iterable[Suggestion], top: int) -> list[Suggestion]:
 
 
 def _priority(one: Suggestion) -> tuple[bool, float]:
-    return not one.alert, -one.score * _WORTH.get(one.scope, 1) * (1 if one.alert else _WORTH.get(one.kind, 1))
+    """Alerts first. Then a file, which helps less than a line, must be likely, and so must a step.
+
+    A step's probability assumes that some call is missing, which is rarer than that some line is.
+    """
+    is_vague = one.scope == "file" or one.kind == "step"
+    return not one.alert, -(0.4 * one.score**2 if is_vague and not one.alert else one.score)
 
 
 def _clash(one: Suggestion, other: Suggestion) -> bool:

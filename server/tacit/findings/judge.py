@@ -20,7 +20,7 @@ from tacit.findings.search import NEAR
 from tacit.ranking.forest import Forest, logistic
 
 SHIPPED = Path(__file__).with_name("judge.npz")
-THRESHOLDS = {"quiet": 0.8, "normal": 0.6, "eager": 0.35}
+THRESHOLDS = {"quiet": 0.8, "normal": 0.65, "eager": 0.35}
 """For each eagerness, the probability from which a finding alerts, in every repository."""
 _STANDING = ("odds", "place", "lead", "best", "rival", "mass", "share", "other_odds", "other_best", "other_mass")
 FILE_STANDING = tuple(f"standing.{name}" for name in (*_STANDING, "kind_share", "line_mass", "line_lead"))

@@ -22,9 +22,9 @@ LEAST = 0.01
 _CLAIM_WORTH = {"leftover": 1.0, "twin": 1.0, "sibling": 0.15}
 _WEAKEST_CLAIM = 0.12
 """A weaker one is not why its line stands out."""
-_LIKELY_EDIT = 0.25
+_LIKELY_EDIT = 0.2
 """An edit is offered from this chance that it is exact, if its line needs one."""
-_SURE_EDIT = 0.5
+_SURE_EDIT = 0.6
 """The same for an alert, whose edit goes into a patch. Here the chance that the line is right counts too."""
 
 
@@ -57,7 +57,7 @@ class Judged:
                 shown.append((line, subject))
                 head = text.head_tokens[text.heads[0].searchsorted(row, "right") - 1, 0]
                 found = replace(whole_file(path, score), line=row + 1, text=text.lines[row], scope="line")
-                found = claim.suggestion(score) if claim else replace(found, key=f"{found.key} {head}")
+                found = claim.suggestion(score) if claim else replace(found, key=f"{found.key} {head} {found.text}")
                 self._chances.setdefault((path, found.line), score)
                 yield replace(found, edit=None)
 

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-
 from tacit.ranking import tokens
 from tacit.ranking.form import form
 from tacit.source.diff import aligned_blocks
@@ -80,7 +79,6 @@ class FileChange:
     @cached_property
     def diff(self) -> Diff:
         return Diff(self)
-
 
 
 class Diff:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from math import sqrt
 from typing import TypeVar
 
 import numpy as np
 
 from tacit.common.arrays import Floats
-from tacit.evaluation.replay import COMPLETE
+from tacit.evaluation.replay import COMPLETE, FORGOTTEN, HUNK, LISTS, SPLIT
 from tacit.findings.judge import FILE_STANDING, JUDGED_LINES, LINE_STANDING, Judge, standings
 from tacit.findings.places import OFFER
 from tacit.ranking.forest import Forest
@@ -21,11 +22,14 @@ Part = tuple[Rows, Floats, Floats | float, Floats | None]
 """Rows, the rate at which the wrong ones are sampled, a weight, and perhaps log odds to improve on."""
 _FOLDS = 3
 _ORDER = {"trees": 400, "learning_rate": 0.055, "feature_fraction": 0.2, "num_leaves": 64}
+_LINE_ORDER = {**_ORDER, "trees": 350, "learning_rate": 0.08}
 ROUGH = {"trees": 140, "learning_rate": 0.12, "feature_fraction": 0.2}
 _CHANCE = {"trees": 220, "learning_rate": 0.04, "feature_fraction": 0.25, "num_leaves": 32, "max_depth": 6}
 _EDIT = {"trees": 150, "learning_rate": 0.05, "num_leaves": 16, "max_depth": 5, "min_data_in_leaf": 20, "lambda_l2": 5}
+_LINE_MIX = {COMPLETE: 1, HUNK: 1.6, SPLIT: 0.35, FORGOTTEN: 0.35, LISTS: 0.4}
+_FILE_MIX = {COMPLETE: 1, HUNK: 0.7, SPLIT: 1.3, FORGOTTEN: 1.3, LISTS: 0.4}
+"""Each is calibrated mostly on what is withheld at its own level, against as many complete changes."""
 _LEADING_FILES = {"rules.votes_rank": 4, "precedents.all_rank": 3, "mentions.any_rank": 3, "naming.any_rank": 1}
-_LEADING_LINES = [f"{kind}.strength_in_all" for kind in ("leftover", "twin", "sibling")]
 
 
 def out_of_fold(repositories: Sequence[Item], fit: Callable[[list[Item]], Forest]) -> list[Forest]:
@@ -52,19 +56,15 @@ def file_orders(repositories: Sequence[Sequence[Sample]]) -> list[Forest]:
 
 
 def line_order(
-    repositories: Sequence[Sequence[LineSample]], options: dict[str, float] = _ORDER, without: Collection[str] = ()
+    repositories: Sequence[Sequence[LineSample]], options: dict[str, float] = _LINE_ORDER, without: Collection[str] = ()
 ) -> Forest:
-    def rate(rows: Rows) -> Floats:
-        leading = rows.matrix[:, [rows.names.index(name) for name in _LEADING_LINES]].max(axis=1) > 0.8
-        return np.where(leading, 0.5, 0.15)
+    def weight(one: LineSample) -> float:
+        """A whole file that is withheld teaches less of lines, and should not count for each of its many."""
+        return one.weight * (2 if one.scenario == HUNK else 0.6) / sqrt(max(one.lines.withheld.sum() / 4, 1))
 
-    # A case with many lines withheld should not count for many cases.
-    parts = (
-        (one.lines, rate(one.lines), one.weight / max(one.lines.withheld.sum() / 4, 1) ** 0.5, None)
-        for one in _unfinished(repositories)
-        if one.lines.names
-    )
-    return _grow(parts, options, without)
+    answerable = (one for one in _unfinished(repositories) if one.lines.withheld.any())
+    parts = ((one.lines, np.full(len(one.lines.withheld), 0.2), weight(one), None) for one in answerable)
+    return _grow(parts, options, without, by_query=True)
 
 
 def judge(files: Forest, repositories: Sequence[Sequence[LineSample]]) -> Judge:
@@ -77,16 +77,21 @@ def judge(files: Forest, repositories: Sequence[Sequence[LineSample]]) -> Judge:
         for one in samples:
             odds = order.odds(one.lines.names, one.lines.matrix)
             file_standing, line_standing = standings(one.file_odds, odds, one.layout)
-            for parts, rows, start, names, standing in (
-                (of_files, one.files, one.file_odds, FILE_STANDING, file_standing),
-                (of_lines, one.lines, odds, LINE_STANDING, line_standing),
+            for parts, rows, start, names, standing, mix in (
+                (of_files, one.files, one.file_odds, FILE_STANDING, file_standing, _FILE_MIX),
+                (of_lines, one.lines, odds, LINE_STANDING, line_standing, _LINE_MIX),
             ):
                 if len(start):
                     best = np.argsort(-start, kind="stable")[:JUDGED_LINES]
                     matrix = np.hstack((rows.matrix[best], standing[best]), dtype=np.float16)
                     rate = np.where(np.arange(len(best)) < 3, 1, np.where(np.arange(len(best)) < 12, 0.15, 0.03))
                     parts.append(
-                        (Rows([*rows.names, *names], matrix, rows.withheld[best]), rate, one.weight, start[best])
+                        (
+                            Rows([*rows.names, *names], matrix, rows.withheld[best]),
+                            rate,
+                            one.weight * mix[one.scenario],
+                            start[best],
+                        )
                     )
             if one.edits:
                 matrix = np.hstack((one.lines.matrix[list(one.edits)], [signals for signals, _ in one.edits.values()]))
@@ -103,18 +108,18 @@ def _unfinished(repositories: Sequence[Sequence[One]]) -> Iterator[One]:
 
 
 def _grow(
-    parts: Iterable[Part],
-    options: dict[str, float],
-    without: Collection[str] = (),
+    parts: Iterable[Part], options: dict[str, float], without: Collection[str] = (), by_query: bool = False
 ) -> Forest:
     chance = np.random.default_rng(0)
     matrices, labels, weights, starts = [], [], [], []
+    queries: list[tuple[int, float]] = []
     for rows, rate, weight, start in parts:
         rate = np.where(rows.withheld, 1, rate)
         kept = chance.random(len(rate)) < rate
         matrices.append(rows.matrix[kept])
         labels.append(rows.withheld[kept])
         weights.append((weight / rate)[kept])
+        queries += [(int(kept.sum()), float(np.mean(weight)) ** 0.5)] if by_query else []
         starts += [] if start is None else [start[kept]]
     columns = [number for number, name in enumerate(rows.names) if not name.startswith(tuple(without))]
     matrix = np.concatenate(matrices)[:, columns].astype(np.float32)
@@ -126,4 +131,5 @@ def _grow(
         np.concatenate(weights),
         np.concatenate(starts) if starts else None,
         options,
+        queries,
     )

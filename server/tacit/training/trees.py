@@ -27,6 +27,7 @@ _DEFAULTS = {
     "seed": 1,
     "verbose": -1,
 }
+_RANKING = {"objective": "lambdarank", "lambdarank_truncation_level": 8, "min_sum_hessian_in_leaf": 1, "lambda_l2": 5}
 
 
 def grow(
@@ -36,11 +37,21 @@ def grow(
     weights: Floats,
     start: Floats | None,
     options: Mapping[str, Any],
+    queries: Sequence[tuple[int, float]] = (),
 ) -> Forest:
-    """Trees that predict log odds, or what to add to those in `start`."""
-    settings = {**_DEFAULTS, **{name: value for name, value in options.items() if name != "trees"}}
-    data = lightgbm.Dataset(rows, labels, weight=weights, init_score=start)
-    grown = lightgbm.train(settings, data, int(options["trees"])).dump_model()["tree_info"]
+    """Trees that predict log odds, or what to add to those in `start`.
+
+    With each query's number of rows and its weight, as many trees again learn to order a query's rows, and the forest
+    gives the mean of the two. That orders better than either.
+    """
+    settings = {**_DEFAULTS, **options}
+    trees = settings.pop("trees")
+    data = lightgbm.Dataset(rows, labels, weight=weights, init_score=start, params=settings).construct()
+    grown = lightgbm.train(settings, data, trees).dump_model()["tree_info"]
+    if queries:
+        sizes, weights = map(np.array, zip(*queries, strict=True))
+        data.set_group(sizes).set_weight(np.repeat(weights, sizes))
+        grown += lightgbm.train({**settings, **_RANKING}, data, trees).dump_model()["tree_info"]
     nodes: list[Any] = [tree["tree_structure"] for tree in grown]
     depths = [0] * len(nodes)
     left = []
@@ -56,7 +67,8 @@ def grow(
         feature=feature,
         threshold=_rounded_down(np.array([node.get("threshold", np.inf) for node in nodes])),
         left=np.array(left),
-        value=np.array([node.get("leaf_value", node.get("internal_value")) for node in nodes], np.float32),
+        value=np.array([node.get("leaf_value", node.get("internal_value")) for node in nodes], np.float32)
+        / (1 + bool(queries)),
         depth=np.array(max(depths)),
     )
 

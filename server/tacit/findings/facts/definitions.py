@@ -7,10 +7,22 @@ from collections.abc import Iterator, Sequence
 
 from tacit.findings import rewrite
 from tacit.findings.causes import LONGEST_LINE, Cause
-from tacit.findings.facts.uses import MOST_NAMES, Codebase, Use, defines, is_deliberate, leftovers, may_mean, still
+from tacit.findings.facts.uses import (
+    MOST_NAMES,
+    Codebase,
+    Use,
+    defines,
+    is_deliberate,
+    is_member,
+    leftovers,
+    may_mean,
+    module,
+    still,
+)
 from tacit.findings.search import Claim, quoted
 from tacit.findings.syntax import code_of, defined_in, folded, names_in, whole_word
 from tacit.source.paths import Kind, is_prose, kind_of
+from tacit.source.words import split_identifier
 
 
 def lost_definitions(codebase: Codebase) -> Iterator[Claim]:
@@ -26,7 +38,7 @@ def lost_definitions(codebase: Codebase) -> Iterator[Claim]:
         if codebase.definitions(name) or _is_brought_back(codebase.causes, name):
             continue
         uses = codebase.uses(name)
-        if not any(_declares(use, name) for use in uses):
+        if not any(_declares(use, name) for use in uses) and not _may_be_a_librarys(name, line, cause, uses):
             uses = [use for use in uses if may_mean(use, name, cause.change, line) and not is_deliberate(use, name)]
             if new := cause.replacements.get(name):
                 uses = [use.rewritten(rewrite.renamed(use.line, name, new)) for use in uses]
@@ -43,6 +55,16 @@ def _declares(use: Use, name: str) -> bool:
         r"|^NAME {2,}[\w*\[]|^(?!return|else|new|await|if|throw)(?:[\w<>\[\]]+ )*NAME\([^()]*\)(?:: [\w<>\[\]]+)? \{$"
     )
     return not is_prose(use.path) and bool(re.search(forms.replace("NAME", re.escape(name)), use.code))
+
+
+def _may_be_a_librarys(name: str, definition: str, cause: Cause, uses: Sequence[Use]) -> bool:
+    """A method with a short name, such as `is_some`, whose callers mostly never mention its type or its module."""
+    others = {use.path: use.text.text for use in uses if use.path != cause.path and name in use.code}
+    if not is_member(definition) or len(split_identifier(name)) > 2 or len(others) < 2:
+        return False
+    outer = (line for line in reversed(cause.before.lines[: cause.hunk.old_end]) if line[:1].isalpha())
+    owners = [module(cause.path)[1], *re.findall(r"\b[A-Z]\w+", next(outer, "").partition(name)[0])]
+    return 2 * sum(any(owner in text for owner in owners) for text in others.values()) < len(others)
 
 
 def _is_brought_back(causes: Sequence[Cause], name: str) -> bool:

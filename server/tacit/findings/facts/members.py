@@ -61,7 +61,7 @@ def _unhandled(codebase: Codebase, member: Member) -> Iterator[Claim]:
                 if fellow and (_is_set(before, after) or before.startswith(("case ", "when ")) or " => " in after):
                     (setting if _is_set(before, after) else handling).setdefault(fellow, use)
             copied = sum(use.code.count(fellow) > 1 for fellow, use in setting.items())
-            sets_enough = len(setting) >= (0.6 * len(fellows) if never_set else max(len(fellows), 5))
+            sets_enough = len(setting) >= (0.6 * len(fellows) if never_set else max(len(fellows), 7))
             if len(setting) >= 3 and (sets_enough or copied >= 0.7 * len(fellows)):
                 yield _claim(member, setting, "is never set, not even" if never_set else "is not set", "set")
             elif len(handling) >= max(0.8 * len(fellows), 3):

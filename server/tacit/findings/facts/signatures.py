@@ -20,6 +20,7 @@ _LONGEST_SIGNATURE = 16
 _ANY_NUMBER = re.compile(r"\.\.\.|^\s*\*\*?\w|\bvararg |\bparams ")
 _OPTIONAL = re.compile(r"=(?!>)|\w\?\s*:|^\s*&\w+\s*$")
 _RECEIVER = re.compile(r"\s*(?:&?(?:'\w+ )?(?:mut )?self\b.*|cls|void|this\b.*|[*/])\s*", re.DOTALL)
+_CONSTANT = re.compile(r"""(?:\w+=)?(?:-?\d+|[A-Z][A-Z_\d]*|None|True|False|true|false|null|nil|nullptr|""|'')""")
 _LENIENT = ("js", "mjs", "cjs", "jsx", "lua")
 """Where a call may leave arguments out."""
 
@@ -94,6 +95,9 @@ def _fitted(items: list[str], old: Arguments, new: Arguments, example: list[str]
     """A call's arguments for the new signature: less those that went, and with the example's for those that came."""
     was, now = ([" ".join(item.split()) for item in _parameters(each)] for each in (old, new))
     if len(items) != len(was) or not (set(now) <= set(was) or (set(was) <= set(now) and len(example) == len(now))):
+        return None
+    # A variable that was passed in one call may not exist at another.
+    if not all(each in was or _CONSTANT.fullmatch(example[at].strip()) for at, each in enumerate(now)):
         return None
     chosen = [items[was.index(each)] if each in was else example[at] for at, each in enumerate(now)]
     return [item if "\n" in item else f"{' ' * bool(at)}{item.strip()}" for at, item in enumerate(chosen)]

@@ -142,15 +142,20 @@ def defines(text: Text, row: int, name: str) -> bool:
     return not call or bool(_KEYWORD.search(line.partition(name)[0]) or _BODY.match(text.text, call.end))
 
 
+def is_member(definition: str) -> bool:
+    return definition[:1].isspace() or definition.startswith("func (")
+
+
 def may_mean(use: Use, name: str, home: FileChange, definition: str) -> bool:
     """Whether a line can be about what `definition` defined in `home`, and not about a namesake of someone else's."""
     (folder, stem), code = module(home.old_path), use.code
+    is_private = re.match(r"\s*private |static ", definition) and kind_of(home.path) != Kind.HEADER
+    is_local = re.match(r"\s+static [^(]*=", definition) and family(home.path) == "c"
+    if use.path != home.path and (is_private or is_local or kind_of(home.path) == Kind.TEST != kind_of(use.path)):
+        return is_prose(use.path) and is_distinctive(name)
     if family(use.path) != family(home.path) or name not in code:
         return is_distinctive(name)
-    is_method = definition[:1].isspace() or definition.startswith("func (")
-    is_private = re.match(r"\s*private |static ", definition) and kind_of(home.path) != Kind.HEADER
-    if use.path != home.path and (is_private or kind_of(home.path) == Kind.TEST != kind_of(use.path)):
-        return False
+    is_method = is_member(definition) and not is_local
     if owner := re.search(rf"(\w*)(?:\.|->|::){re.escape(name)}\b", code):
         if owner[1] in (stem, posixpath.basename(folder)) and not is_method:
             return True
