@@ -2,9 +2,9 @@ import json
 
 
 def test_evaluate_finds_the_partners_of_a_regular_history(repo):
-    for _ in range(12):
-        repo.commit_edits("a.py", "b.py")
-        repo.commit_edits("c.py", "d.py")
+    for number in range(12):
+        for pair in (("a.py", "b.py"), ("c.py", "d.py")):
+            repo.commit(dict.fromkeys(pair, "pass\n" * 20 + f"build_{pair[0][0]} = '1.{number}.0'\n"))
     result = json.loads(repo.tacit("evaluate", "--commits", "8", "--json").stdout)
     assert (result["commits"], result["tacit"]["mean_average_precision"], result["tacit"]["alert_false"]) == (8, 1, 0)
     assert (result["lines"]["first"], result["lines"]["alert_false"]) == (1, 0)

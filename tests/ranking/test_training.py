@@ -20,5 +20,6 @@ def test_a_judge_trained_on_a_history_finds_its_partners(repo, tmp_path):
         return {path: (repo.root / path).read_text() for path in paths}
 
     judged = Judged(query, read, judge.load(tmp_path / "judge.npz"), lambda _: ())
-    [found] = [one for one in judged.lines() if one.score > 0.5]
+    found = next(judged.lines())
     assert (found.path, found.line) == ("page3.html", 32)
+    assert found.score > 0.5 and next(iter(judged.files)) == "page3.html"

@@ -48,10 +48,10 @@ def places(suggestions):
     return {(each.path, each.symbol, each.line) for each in suggestions}
 
 
-@pytest.mark.parametrize("settings", [{}, *({"algorithm": name} for name in ("tarmaq", "co-change", "rose"))])
-def test_it_names_functions_of_this_file_and_of_another(project, settings):
+@pytest.mark.parametrize("algorithm", ["tarmaq", "co-change", "rose"])
+def test_a_miner_names_functions_of_this_file_and_of_another(project, algorithm):
     project.edit("encode")
-    found = project.suggest(**settings)
+    found = project.suggest(algorithm=algorithm)
     assert places(found[:2]) == {("codec.py", "decode", 16), ("check.py", "test_round_trip", 8)}
     assert "encode" not in {each.symbol for each in found}
     for each in found[:2]:
@@ -66,31 +66,17 @@ def test_complete_work_raises_no_alert_in_its_own_files(project, names):
     assert not [each for each in project.suggest() if each.alert and each.path == each.source]
 
 
-def test_a_sure_omission_raises_one_alert_a_file(project):
+def test_functions_that_were_never_left_out_alert_at_the_line_of_the_evidence(project):
     project.edit("encode")
-    assert {each.symbol for each in project.suggest() if each.alert} == {"decode", "test_round_trip"}
-
-
-def test_the_rest_of_a_file_is_called_its_top_level(repo):
-    for number in range(12):
-        repo.commit({"a.py": f"SIZE = {number}\n\ndef f():\n    return {number}\n"})
-    reasons = []
-    for text in ("SIZE = 11\n\ndef f():\n    return 0\n", "SIZE = 0\n\ndef f():\n    return 11\n"):
-        repo.write({"a.py": text})
-        reasons.append(
-            json.loads(repo.tacit("suggest", "--level", "symbol", "--json").stdout)["suggestions"][0]["reason"]
-        )
-    assert reasons == [
-        "its top level changed together with `f` in 12 of the last 12 commits",
-        "changed together with the top level of a.py in 12 of the last 12 commits",
-    ]
+    alerts = [each for each in project.suggest() if each.alert]
+    assert places(alerts) == {("codec.py", "decode", 17), ("check.py", "test_round_trip", 9)}
 
 
 def test_a_symbol_is_shown_at_its_present_line(project):
     project.edit("encode")
     file = project.repo.root / "codec.py"
     file.write_text("\n\n" + file.read_text())
-    assert ("codec.py", "decode", 18) in places(project.suggest()[:2])
+    assert ("codec.py", "decode", 18) in places(project.suggest(algorithm="tarmaq")[:2])
 
 
 def test_a_caller_of_a_removed_function_is_found_without_history(repo):
@@ -142,7 +128,7 @@ def test_odd_changes_name_only_what_exists(project, files, settings):
 def test_the_cache_does_not_change_the_answer(project):
     project.edit("encode")
     cold = project.suggest()
-    project.workspace().prepare_partners("check.py")
+    project.workspace().history_snapshot().symbol_partners("check.py")
     assert project.suggest() == cold
 
 

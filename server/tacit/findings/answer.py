@@ -115,12 +115,10 @@ def numbered(suggestions: Iterable[Suggestion], top: int) -> list[Suggestion]:
 
 
 def _priority(one: Suggestion) -> tuple[bool, float]:
-    """Alerts first. Then a file, which helps less than a line, must be likely, and so must a step.
-
-    A step's probability assumes that some call is missing, which is rarer than that some line is.
-    """
-    is_vague = one.scope == "file" or one.kind == "step"
-    return not one.alert, -(0.4 * one.score**2 if is_vague and not one.alert else one.score)
+    """Alerts first. Of the rest, a file helps less than a line, unless it is likely."""
+    # A step's probability assumes that some call is missing, which is rarer than that some line is.
+    worth = 0.4 * one.score if one.scope == "file" else 0.4 if one.kind == "step" else 1
+    return not one.alert, -one.score * (1 if one.alert else worth)
 
 
 def _clash(one: Suggestion, other: Suggestion) -> bool:

@@ -19,12 +19,14 @@ from tacit.ranking.signals.gather import Signals
 
 LEAST = 0.01
 """What is less likely is not listed."""
+_UNFAILING = 0.7
+"""The least for a partner that has never been left out. Such rules are too rare for the judge to learn."""
 _CLAIM_WORTH = {"leftover": 1.0, "twin": 1.0, "sibling": 0.15}
 _WEAKEST_CLAIM = 0.12
 """A weaker one is not why its line stands out."""
 _LIKELY_EDIT = 0.2
 """An edit is offered from this chance that it is exact, if its line needs one."""
-_SURE_EDIT = 0.6
+_SURE_EDIT = 0.4
 """The same for an alert, whose edit goes into a patch. Here the chance that the line is right counts too."""
 
 
@@ -37,6 +39,12 @@ class Judged:
         self._judge, self._describe = judge, describe
         self._cosmetic = all(map(is_cosmetic, query.edits))
         file_chances, self._line_chances = judge.probabilities(self._places)
+        unfailing_files, unfailing_functions = self._places.partners.unfailing()
+        file_chances = np.maximum(file_chances, _UNFAILING * np.isin(files.candidates, unfailing_files))
+        function = self._places.search.function[self._places.lines]
+        for number in np.intersect1d(function, np.flatnonzero(unfailing_functions)):
+            best = np.where(function == number, self._line_chances, -1).argmax()
+            self._line_chances[best] = max(self._line_chances[best], _UNFAILING)
         chances = zip(self._places.file_rows, file_chances.round(6).tolist(), strict=True)
         self.files = {} if self._cosmetic else dict(sorted(chances, key=lambda each: -each[1]))
         """The probability of each candidate outside the change, best first."""

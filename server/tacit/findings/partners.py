@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tacit.common.arrays import Floats, Ints, distinct
+from tacit.common.arrays import Flags, Floats, Ints, distinct
 from tacit.common.wording import counted
 from tacit.findings.causes import LONGEST_LINE, Cause, whole_file
 from tacit.findings.records import Evidence, PastCommit
@@ -37,6 +37,7 @@ _HUNKS_OF_A_FILE = 80
 _SHORTEST_WORD = 4
 _MOST_WORDS = 8
 _LATELY = 20
+_UNFAILING = 12
 _MOST_RULES = 3
 
 
@@ -189,6 +190,17 @@ class Partners(Finder):
             self.by_function[f"rule_{name}"] = every[self._functions]
         self.by_function["commits"] = np.append(past.transactions.counts, 0)[self._functions]
         self.by_function["is_own"] = (own >= 0).astype(np.float32)
+
+    def unfailing(self) -> tuple[Ints, Flags]:
+        """The files, and for each function whether it is one, that went with the change in all its last commits."""
+        query, rules = self.search.query, self._rules
+        transactions = query.index.history.transactions
+        lately = (transactions.holding(file)[-_LATELY:] for file in query.files[query.files >= 0].tolist())
+        counts = ((np.bincount(transactions.members(some)[0]), len(some)) for some in lately if len(some) >= _UNFAILING)
+        files = self.search.joined(np.flatnonzero(together == total) for together, total in counts)
+        always = (rules.together == rules.antecedent_count) & (rules.together >= _UNFAILING)
+        mutual = rules.together >= 0.8 * rules.consequent_count
+        return files, np.isin(self._functions, rules.consequent[always & mutual]) & (self.by_function["is_own"] > 0)
 
     def reasons(self, path: str, line: int | None, describe: Describe) -> list[Reason]:
         """Never empty, and best first. Each reads on from the name of the file, or of the line if there is one."""

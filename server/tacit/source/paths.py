@@ -32,7 +32,7 @@ _TEST_FOLDER = re.compile(
     re.VERBOSE,
 )
 _TEST_FILE = re.compile(r"(?:test[-_].*|tests?|conftest|.*[-_.](?:test|spec|mock)s?|\w*[a-z]Tests?)\.\w+")
-_EXAMPLES = re.compile(r"(?:^|/)(?:examples|samples|bench(?:es|marks?)?|fuzz)/")
+_EXAMPLES = re.compile(r"(?:^|/)(?:examples|samples|demos?|playground|bench(?:es|marks?)?|__benchmarks__|fuzz)/")
 _DOCUMENTS = re.compile(r"(?:^|/)(?:docs?|documentation|man)/", re.IGNORECASE)
 _CHANGELOG = re.compile(
     r"(?:^|/)\d*(?:change(?:logs?|s)|history|news|release[-_ ]?notes|relnotes|announce|\.changeset)(?![a-z])",
