@@ -32,7 +32,7 @@ def test_the_wheel_holds_every_file_of_the_package_and_runs(repo, tmp_path):
         env={**os.environ, "PYTHONPATH": str(installed), "PYTHONDONTWRITEBYTECODE": ""},
     )
     assert json.loads(done.stdout)["suggestions"][0]["path"] == "b.py"
-    assert list(installed.glob("tacit/ranking/__pycache__/model.*")), "the checkout ran instead"
+    assert list(installed.glob("tacit/findings/__pycache__/judge.*")), "the checkout ran instead"
 
 
 def test_every_dependency_is_pinned_by_name_and_version_alone():

@@ -130,6 +130,11 @@ def _respelled(spelled: str, name: _Name) -> str:
     return f"{quoted(spelled)} is named like {quoted(name.spelled)}, which you {deed} at {name.cause.where}"
 
 
+def _gains_a_default(old: str, new: str) -> bool:
+    """An optional parameter asks nothing of the callers."""
+    return "(" in old and new.count("=") - old.count("=") == new.count(",") - old.count(",") > 0
+
+
 def _removed(search: Search) -> dict[bytes, _Name]:
     names: dict[bytes, _Name] = {}
     added: dict[bytes, int] = {}
@@ -138,8 +143,9 @@ def _removed(search: Search) -> dict[bytes, _Name]:
         kept = {name for line in new for name in names_in(line)}
         redefined = {name for line in new for name in defined_in(line)}
         seen = set()
-        for line in (line[:LONGEST_LINE] for line in cause.old):
-            defined = defined_in(line)
+        for position, line in enumerate(line[:LONGEST_LINE] for line in cause.old):
+            became = new[cause.pairs[position]] if position in cause.pairs else ""
+            defined = set() if _gains_a_default(line, became) else defined_in(line)
             for key, spelled in names_in(line).items():
                 if (key in kept and key not in defined) or (key not in names and len(names) >= _MOST_NAMES):
                     continue

@@ -16,7 +16,7 @@ _NO_FILE = ("000000", "160000")  # Absent, or a submodule.
 
 
 class Status(NamedTuple):
-    any_staged: bool
+    staged: set[str]
     unstaged: set[str]
     """Tracked paths whose saved content may differ from the index."""
     untracked: set[str]
@@ -33,7 +33,7 @@ def read_status(repository: Repository, config: Config, only: Sequence[str] = ()
     skipped = [name for name in config.filters if any(key.startswith(f"filter.{name}.") for key in config.disarmed)]
     unstaged -= _same_size(repository, filtered(repository, skipped, modified))
     untracked = {path for state, path in entries if state == "??"}
-    return Status(any(state[0] not in " ?" for state, _ in entries), unstaged, untracked)
+    return Status({path for state, path in entries if state[0] not in " ?"}, unstaged, untracked)
 
 
 def changed_blobs(repository: Repository, base: str, commit: str | None) -> dict[str, str | None]:

@@ -79,11 +79,14 @@ def read_change(
 ) -> Change:
     """`tree` is the base's. Files named in `paths` count as changed even where they are not."""
     config = repository.config()
-    status = Status(True, set(), set()) if staged else read_status(repository, config)
+    status = Status(set(), set(), set()) if staged else read_status(repository, config)
     if base is None:
         new: dict[str, str | None] = dict(files.staged_tree(repository))
     else:
-        new = changed_blobs(repository, base, None) if status.any_staged or base != head else {}
+        new = changed_blobs(repository, base, None) if staged or status.staged or base != head else {}
+        if not new and base == head:
+            # Another git may have unstaged them between the two calls.
+            new = dict.fromkeys(status.staged, SAVED)
     untracked = status.untracked - tree.keys()
     known = new.keys() | status.unstaged
     deleted = [path for path in known if not os.path.lexists(repository.root / path)] if untracked else []
@@ -140,7 +143,7 @@ def after_save(
             if path in strays({*change.untracked, *change.strays, path}, tree, gone):
                 return change
             change = replace(change, untracked=change.untracked | {path})
-        elif not (status.any_staged or status.unstaged or status.untracked):
+        elif not (status.staged or status.unstaged or status.untracked):
             if change.base != change.head:
                 return change
             edit = None
