@@ -82,6 +82,21 @@ def test_an_alias_a_move_or_a_default_breaks_nothing(repo, files):
     assert [one for one in alerts(repo) if one.kind == "leftover"] == []
 
 
+@pytest.mark.parametrize(
+    ("path", "definition", "use", "is_fact"),
+    [
+        ("a.h", "#ifndef A_H\n#define MAX_ROWS 9\n#endif\n", "int rows[MAX_ROWS];\n", True),
+        ("a.c", "#ifndef MAX_ROWS\n#define MAX_ROWS 9\n#endif\n", "int rows[MAX_ROWS];\n", False),
+        ("a.h", "#define MAX_ROWS 9\n", "#ifdef MAX_ROWS\n#endif\n", False),
+        ("a.c", "static int MAX_ROWS = 9;\n", "int rows(void) {\n    return table->MAX_ROWS;\n}\n", False),
+    ],
+)
+def test_a_name_that_may_come_from_elsewhere_is_not_called_gone(repo, path, definition, use, is_fact):
+    repo.commit({path: f"{definition}int other;\n", "b.c": use})
+    repo.write({path: "".join(line for line in definition.splitlines(True) if " 9" not in line) + "int other;\n"})
+    assert any("is gone" in one.reason for one in alerts(repo)) == is_fact
+
+
 def test_a_changelog_is_no_use_but_a_manual_is(repo):
     home, user = project(repo, "py")
     repo.commit({"CHANGELOG.md": "- Add `read_rows`.\n", "docs/guide.md": "Call `read_rows` first.\n"})

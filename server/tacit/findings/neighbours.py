@@ -89,7 +89,7 @@ def shape_of(line: str) -> str:
 
 
 def _added(search: Search) -> list[NewName]:
-    """The names that are new to their file, the most telling first."""
+    """The names that are new to their file, the most promising first."""
     names: dict[bytes, NewName] = {}
     for cause in sorted(search.causes, key=lambda cause: len(cause.new)):
         known, replacing = cause.change.before.names, set(cause.replacements.values())
@@ -111,8 +111,8 @@ def _added(search: Search) -> list[NewName]:
         name.files, name.defined = files, name.defined or bool(defined)
 
     def promise(name: NewName) -> float:
-        telling = (1 + is_distinctive(name.spelled) + name.defined) * len(name.uses)
-        return telling / sqrt((1 + name.files) * (4 + len(name.uses[0][0].new)))
+        importance = (1 + is_distinctive(name.spelled) + name.defined) * len(name.uses)
+        return importance / sqrt((1 + name.files) * (4 + len(name.uses[0][0].new)))
 
     return sorted(names.values(), key=lambda name: -promise(name))[:_MOST_NAMES]
 

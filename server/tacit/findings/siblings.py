@@ -123,8 +123,8 @@ class _Lists:
         worth = self._weights / np.sqrt(self._uses + self._files)
         self._company = self._near @ worth + 0.3 * (self._inside @ worth)
         lacking = (self._gap > REACH) & (search.distance[self._line] > 0)
-        telling = (1 if name.files else 2) * (1 + 0.3 * min(len(name.uses), 4))
-        self.promise = (self._company + worth[self._who]) * (0.5 + self._weights[self._who]) * lacking * telling
+        importance = (1 if name.files else 2) * (1 + 0.3 * min(len(name.uses), 4))
+        self.promise = (self._company + worth[self._who]) * (0.5 + self._weights[self._who]) * lacking * importance
         self._highest = self.promise.max()
         self._rivals = len(set(function[self.promise > 0.6 * self._highest].tolist()))
 

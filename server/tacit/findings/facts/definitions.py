@@ -24,6 +24,8 @@ from tacit.findings.syntax import code_of, defined_in, folded, names_in, whole_w
 from tacit.source.paths import Kind, is_prose, kind_of
 from tacit.source.words import split_identifier
 
+_CONDITION = re.compile(r"\s*#\s*(if|elif|endif)")
+
 
 def lost_definitions(codebase: Codebase) -> Iterator[Claim]:
     removed = {
@@ -38,7 +40,8 @@ def lost_definitions(codebase: Codebase) -> Iterator[Claim]:
         if codebase.definitions(name) or _is_brought_back(codebase.causes, name):
             continue
         uses = codebase.uses(name)
-        if not any(_declares(use, name) for use in uses) and not _may_be_a_librarys(name, line, cause, uses):
+        is_foreign = _may_be_a_librarys(name, line, cause, uses) or _is_a_build_setting(line, cause, uses)
+        if not is_foreign and not any(_declares(use, name) for use in uses):
             uses = [use for use in uses if may_mean(use, name, cause.change, line) and not is_deliberate(use, name)]
             if new := cause.replacements.get(name):
                 uses = [use.rewritten(rewrite.renamed(use.line, name, new)) for use in uses]
@@ -65,6 +68,18 @@ def _may_be_a_librarys(name: str, definition: str, cause: Cause, uses: Sequence[
     outer = (line for line in reversed(cause.before.lines[: cause.hunk.old_end]) if line[:1].isalpha())
     owners = [module(cause.path)[1], *re.findall(r"\b[A-Z]\w+", next(outer, "").partition(name)[0])]
     return 2 * sum(any(owner in text for owner in owners) for text in others.values()) < len(others)
+
+
+def _is_a_build_setting(definition: str, cause: Cause, uses: Sequence[Use]) -> bool:
+    """A macro that is tested, or was defined only on a condition, may come from the build or the platform."""
+    if not definition.lstrip().startswith("#"):
+        return False
+    row = cause.before.lines.index(definition, cause.hunk.old_start)
+    above = [found[1] for found in map(_CONDITION.match, cause.before.lines[:row]) if found]
+    is_header = kind_of(cause.path) == Kind.HEADER
+    depth = above.count("if") - above.count("endif")
+    # A header's include guard is no condition.
+    return depth > is_header or any(_CONDITION.match(use.line) or "defined(" in use.line for use in uses)
 
 
 def _is_brought_back(causes: Sequence[Cause], name: str) -> bool:

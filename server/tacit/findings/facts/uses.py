@@ -152,7 +152,7 @@ def may_mean(use: Use, name: str, home: FileChange, definition: str) -> bool:
     is_private = re.match(r"\s*private |static ", definition) and kind_of(home.path) != Kind.HEADER
     is_local = re.match(r"\s+static [^(]*=", definition) and family(home.path) == "c"
     if use.path != home.path and (is_private or is_local or kind_of(home.path) == Kind.TEST != kind_of(use.path)):
-        return is_prose(use.path) and is_distinctive(name)
+        return False
     if family(use.path) != family(home.path) or name not in code:
         return is_distinctive(name)
     is_method = is_member(definition) and not is_local
