@@ -76,7 +76,9 @@ def line_trial(step: Replayed, case: Case, found: list[Suggestion]) -> Trial:
         text = next((each.new for each in case.edits if each.path == path), None) or step.read([path])[path]
         exact = any(gap.is_filled_by(edit, text.split("\n")) for gap in case.gaps.get(path, ()))
     hits, scores = [gap is not None for gap in gaps], [one.score for one in found[:TOP]]
-    about_lines = [one.scope == "line" for one in found[:TOP]]
+    # A finding shows its best place's probability. A step's is of a withheld call, which no case here has.
+    best = {one.key: one for one in reversed(found)}
+    about_lines = [one is best[one.key] and one.scope == "line" and one.kind != "step" for one in found[:TOP]]
     return Trial(case.scenario, 1, hits, scores, any(one.alert for one in found), exact, about_lines)
 
 
